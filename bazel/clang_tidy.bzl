@@ -1,0 +1,58 @@
+"""Runs clang-tidy as build actions, so that only changed files are checked again."""
+
+load("@bazel_tools//tools/build_defs/cc:action_names.bzl", "ACTION_NAMES")
+load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
+load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
+load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+
+def _compile_flags(ctx, toolchain, context):
+    features = cc_common.configure_features(ctx = ctx, cc_toolchain = toolchain)
+    return cc_common.get_memory_inefficient_command_line(
+        feature_configuration = features,
+        action_name = ACTION_NAMES.cpp_compile,
+        variables = cc_common.create_compile_variables(
+            feature_configuration = features,
+            cc_toolchain = toolchain,
+            user_compile_flags = ctx.rule.attr.copts,
+            include_directories = context.includes,
+            quote_include_directories = context.quote_includes,
+            system_include_directories = context.system_includes,
+            preprocessor_defines = depset(transitive = [context.defines, context.local_defines]),
+        ),
+    )
+
+def _clang_tidy_impl(target, ctx):
+    if ctx.rule.kind not in ("cc_binary", "cc_library", "cc_test"):
+        return []
+    toolchain = find_cpp_toolchain(ctx)
+    context = target[CcInfo].compilation_context
+    flags = _compile_flags(ctx, toolchain, context)
+    stamps = []
+    for src in [file for file in ctx.rule.files.srcs if file.extension == "cpp"]:
+        stamp = ctx.actions.declare_file("%s.tidy/%s" % (ctx.label.name, src.short_path))
+        ctx.actions.run_shell(
+            # Compiler warnings are the pinned compiler's job.
+            command = '"${@:2}" -w && touch "$1"',
+            arguments = [stamp.path, ctx.file._tidy.path, "--quiet", src.path, "--"] + flags,
+            inputs = depset(
+                [src, ctx.file._config, ctx.file._tidy] + ctx.files._libraries,
+                transitive = [context.headers, toolchain.all_files],
+            ),
+            outputs = [stamp],
+            mnemonic = "ClangTidy",
+            progress_message = "Checking " + src.short_path,
+        )
+        stamps.append(stamp)
+    return [OutputGroupInfo(clang_tidy = stamps)]
+
+clang_tidy = aspect(
+    implementation = _clang_tidy_impl,
+    fragments = ["cpp"],
+    toolchains = use_cpp_toolchain(),
+    attrs = {
+        "_cc_toolchain": attr.label(default = "@bazel_tools//tools/cpp:current_cc_toolchain"),
+        "_config": attr.label(default = "//:.clang-tidy", allow_single_file = True),
+        "_libraries": attr.label(default = "@braid_lint//:clang_libraries"),
+        "_tidy": attr.label(default = "@braid_lint//:prefix/bin/clang-tidy", allow_single_file = True),
+    },
+)
