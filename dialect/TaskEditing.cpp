@@ -1,0 +1,97 @@
+#include "braid/dialect/TaskEditing.h"
+
+#include "mlir/IR/Dominance.h"
+#include "mlir/IR/PatternMatch.h"
+#include "llvm/ADT/BitVector.h"
+
+using namespace mlir;
+using namespace mlir::braid;
+
+/// Moves the body into a twin of `task` whose results match the terminator.
+static TaskOpInterface moveToTwin(RewriterBase &rewriter,
+                                  TaskOpInterface task) {
+  SmallVector<Type> types = {task.getTaskToken().getType()};
+  for (Type payload : task.getTaskBody().getTerminator()->getOperandTypes())
+    types.push_back(task.getTaskValueType(payload));
+
+  OpBuilder::InsertionGuard guard(rewriter);
+  rewriter.setInsertionPoint(task);
+  Operation *twin = rewriter.insert(Operation::create(
+      task.getLoc(), task->getName(), types, task->getOperands(),
+      task->getRawDictionaryAttrs(), task->getPropertiesStorage(),
+      /*successors=*/{}, /*numRegions=*/1));
+  Region &body = twin->getRegion(0);
+  rewriter.inlineRegionBefore(task->getRegion(0), body, body.end());
+  return cast<TaskOpInterface>(twin);
+}
+
+static bool isVisibleBefore(Value value, Operation *op,
+                            DominanceInfo &dominance) {
+  // An op is not inside itself, but properlyDominates needs telling.
+  return value.getDefiningOp() != op && dominance.properlyDominates(value, op);
+}
+
+FailureOr<TaskOpInterface> braid::addTaskResults(RewriterBase &rewriter,
+                                                 TaskOpInterface task,
+                                                 ValueRange values) {
+  Block &body = task.getTaskBody();
+  DominanceInfo dominance;
+  for (Value value : values)
+    if (value.getParentBlock() != &body &&
+        !isVisibleBefore(value, task, dominance))
+      return rewriter.notifyMatchFailure(task, "the yield cannot see a value");
+  if (values.empty())
+    return task;
+
+  Operation *yield = body.getTerminator();
+  SmallVector<Value> added(values);
+  rewriter.modifyOpInPlace(
+      yield, [&] { yield->insertOperands(yield->getNumOperands(), added); });
+  TaskOpInterface twin = moveToTwin(rewriter, task);
+  rewriter.replaceOp(task, twin->getResults().drop_back(added.size()));
+  return twin;
+}
+
+FailureOr<Block::BlockArgListType>
+braid::addTaskOperands(RewriterBase &rewriter, TaskOpInterface task,
+                       ValueRange operands) {
+  DominanceInfo dominance;
+  for (Value operand : operands) {
+    auto type = dyn_cast<TaskValueTypeInterface>(operand.getType());
+    if (!type || type != task.getTaskValueType(type.getPayloadType()))
+      return rewriter.notifyMatchFailure(task, "an operand is no task value");
+    if (!isVisibleBefore(operand, task, dominance))
+      return rewriter.notifyMatchFailure(task, "the task cannot see a value");
+  }
+
+  Block &body = task.getTaskBody();
+  SmallVector<Value> added(operands);
+  rewriter.modifyOpInPlace(task, [&] {
+    task.getTaskOperands().append(added);
+    for (Value operand : added)
+      body.addArgument(
+          cast<TaskValueTypeInterface>(operand.getType()).getPayloadType(),
+          operand.getLoc());
+  });
+  return body.getArguments().take_back(added.size());
+}
+
+TaskOpInterface braid::dropUnusedTaskResults(RewriterBase &rewriter,
+                                             TaskOpInterface task) {
+  BitVector unused;
+  SmallVector<Value> kept = {task.getTaskToken()};
+  for (Value result : task.getTaskResults()) {
+    unused.push_back(result.use_empty());
+    if (!result.use_empty())
+      kept.push_back(result);
+  }
+  if (unused.none())
+    return task;
+
+  Operation *yield = task.getTaskBody().getTerminator();
+  rewriter.modifyOpInPlace(yield, [&] { yield->eraseOperands(unused); });
+  TaskOpInterface twin = moveToTwin(rewriter, task);
+  rewriter.replaceAllUsesWith(kept, twin->getResults());
+  rewriter.eraseOp(task);
+  return twin;
+}
