@@ -1,0 +1,29 @@
+#include "braid/transforms/Register.h"
+
+#include "braid/dialect/AsyncModels.h"
+#include "braid/dialect/Ops.h"
+#include "braid/transforms/Pipeline.h"
+#include "braid/transforms/bufferize/Passes.h"
+#include "braid/transforms/convert/Passes.h"
+#include "braid/transforms/gpu/Passes.h"
+#include "braid/transforms/inline/Passes.h"
+#include "braid/transforms/to_llvm/Passes.h"
+#include "mlir/Pass/PassRegistry.h"
+
+using namespace mlir;
+
+void braid::registerDialects(DialectRegistry &registry) {
+  registry.insert<BraidDialect>();
+  registerAsyncModels(registry);
+  registerInlinerExtensions(registry);
+}
+
+void braid::registerPasses() {
+  registerBufferizePasses();
+  registerConvertPasses();
+  registerGpuPasses();
+  registerInlinePasses();
+  registerToLLVMPasses();
+  PassPipelineRegistration<>(
+      "braid-pipeline", "Inlines, bufferizes and cleans up", buildPipeline);
+}
