@@ -1,16 +1,186 @@
 #include "braid/transforms/inline/Passes.h"
 
+#include "braid/transforms/inline/Inliner.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/LLVMIR/Transforms/InlinerInterfaceImpl.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Threading.h"
+#include "mlir/Transforms/Passes.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Error.h"
+
+#include <mutex>
+
 namespace mlir::braid {
 #define GEN_PASS_DEF_BRAIDINLINEPASS
 #include "braid/transforms/inline/Passes.h.inc"
 
+using namespace inlining;
+
 namespace {
-struct BraidInlinePass : impl::BraidInlinePassBase<BraidInlinePass> {
-  void runOnOperation() override {
-    getOperation()->emitError("--braid-inline is not implemented");
-    signalPassFailure();
-  }
+/// The pipelines that simplify functions. One thread at a time may run them.
+struct Pipelines {
+  /// Returns the pipeline for `function`, or null if it has none.
+  OpPassManager *find(Operation *function);
+
+  SmallVector<OpPassManager, 0> byOp;
+  OpPassManager fallback;
+};
+
+class BraidInlinePass : public impl::BraidInlinePassBase<BraidInlinePass> {
+public:
+  using Base::Base;
+  BraidInlinePass(BraidInlinePassOptions options, InlinePolicy policy)
+      : Base(std::move(options)), policy(std::move(policy)) {}
+
+  void getDependentDialects(DialectRegistry &registry) const override;
+  LogicalResult initialize(MLIRContext *context) override;
+  void runOnOperation() override;
+
+private:
+  LogicalResult parseDefaultPipeline(OpPassManager &passes,
+                                     raw_ostream &errors) const;
+  LogicalResult simplify(ArrayRef<Operation *> functions,
+                         SmallVectorImpl<std::unique_ptr<Pipelines>> &idle);
+  LogicalResult writeCallGraph(Report &report);
+
+  InlinePolicy policy;
+  /// Never run, only copied.
+  Pipelines pipelines;
 };
 } // namespace
-void registerInlinerExtensions(DialectRegistry &) {}
+
+OpPassManager *Pipelines::find(Operation *function) {
+  if (!function->hasTrait<OpTrait::IsIsolatedFromAbove>())
+    return nullptr;
+  StringRef name = function->getName().getStringRef();
+  for (OpPassManager &passes : byOp)
+    if (!passes.empty() && passes.getOpAnchorName() == name)
+      return &passes;
+  bool applies = llvm::all_of(fallback.getPasses(), [&](Pass &pass) {
+    return pass.getOpName().value_or(name) == name;
+  });
+  return applies && !fallback.empty() ? &fallback : nullptr;
+}
+
+LogicalResult BraidInlinePass::parseDefaultPipeline(OpPassManager &passes,
+                                                    raw_ostream &errors) const {
+  // The default has to work where no pass is registered by name.
+  if (defaultPipeline.getValue() == "canonicalize") {
+    passes.addPass(createCanonicalizerPass());
+    return success();
+  }
+  return parsePassPipeline(defaultPipeline.getValue(), passes, errors);
+}
+
+void BraidInlinePass::getDependentDialects(DialectRegistry &registry) const {
+  Base::getDependentDialects(registry);
+  OpPassManager fallback;
+  if (succeeded(parseDefaultPipeline(fallback, llvm::nulls())))
+    fallback.getDependentDialects(registry);
+  for (const OpPassManager &passes : opPipelines)
+    passes.getDependentDialects(registry);
+}
+
+LogicalResult BraidInlinePass::initialize(MLIRContext *context) {
+  pipelines.byOp.assign(opPipelines.begin(), opPipelines.end());
+  pipelines.fallback.clear();
+  std::string message;
+  llvm::raw_string_ostream errors(message);
+  if (failed(parseDefaultPipeline(pipelines.fallback, errors)))
+    return emitError(UnknownLoc::get(context))
+           << "invalid default-pipeline for braid-inline: "
+           << StringRef(message).trim();
+  return success();
+}
+
+/// Each thread borrows its pipelines from `idle`, which grows on demand.
+LogicalResult
+BraidInlinePass::simplify(ArrayRef<Operation *> functions,
+                          SmallVectorImpl<std::unique_ptr<Pipelines>> &idle) {
+  // The threads must find their managers made, and empty of stale analyses.
+  for (Operation *function : functions)
+    getAnalysisManager().nest(function).invalidate({});
+
+  std::mutex idleMutex;
+  auto borrow = [&] {
+    std::scoped_lock lock(idleMutex);
+    return idle.empty() ? std::make_unique<Pipelines>(pipelines)
+                        : idle.pop_back_val();
+  };
+  return failableParallelForEach(
+      &getContext(), functions, [&](Operation *function) {
+        std::unique_ptr<Pipelines> mine = borrow();
+        OpPassManager *passes = mine->find(function);
+        LogicalResult result =
+            passes ? runPipeline(*passes, function) : success();
+        std::scoped_lock lock(idleMutex);
+        idle.push_back(std::move(mine));
+        return result;
+      });
+}
+
+LogicalResult BraidInlinePass::writeCallGraph(Report &report) {
+  llvm::Error error = llvm::writeToOutput(callGraphFile, [&](raw_ostream &os) {
+    report.printGraph(os);
+    return llvm::Error::success();
+  });
+  if (error)
+    return emitError(getOperation()->getLoc())
+           << "cannot write the call graph: " << toString(std::move(error));
+  return success();
+}
+
+/// Returns whether `--mlir-pass-statistics` was given. The pass prints its own:
+/// `Pass::Statistic` does nothing in a release build of MLIR, and has another
+/// layout in code that is built with assertions against one.
+static bool hasStatisticsFlag() {
+  llvm::cl::Option *flag =
+      llvm::cl::getRegisteredOptions().lookup("mlir-pass-statistics");
+  return flag && *static_cast<llvm::cl::opt<bool> *>(flag);
+}
+
+void BraidInlinePass::runOnOperation() {
+  Operation *root = getOperation();
+  if (!root->hasTrait<OpTrait::SymbolTable>()) {
+    emitError(root->getLoc())
+        << "braid-inline needs a symbol table, such as a module, but was run "
+           "on '"
+        << root->getName() << "'";
+    return signalPassFailure();
+  }
+
+  CallGraph graph(root);
+  Report report(graph, {remarks, !callGraphFile.empty()});
+  Limits limits = {inliningThreshold, maxIterations, maxCost, maxGrowth,
+                   maxDepth};
+  SmallVector<std::unique_ptr<Pipelines>> idle;
+  auto simplifyFn = [&](ArrayRef<Operation *> functions) {
+    return simplify(functions, idle);
+  };
+  if (failed(inlineCalls(graph, limits, policy, simplifyFn, report)) ||
+      (!callGraphFile.empty() && failed(writeCallGraph(report))))
+    return signalPassFailure();
+
+  if (printStatistics || hasStatisticsFlag()) {
+    // In one write, as other modules may be reporting too.
+    llvm::buffer_ostream buffer(llvm::errs());
+    report.printStatistics(buffer);
+  }
+}
+
+std::unique_ptr<Pass> createBraidInlinePass(BraidInlinePassOptions options,
+                                            InlinePolicy policy) {
+  return std::make_unique<BraidInlinePass>(std::move(options),
+                                           std::move(policy));
+}
+
+void registerInlinerExtensions(DialectRegistry &registry) {
+  func::registerInlinerExtension(registry);
+  LLVM::registerInlinerInterface(registry);
+}
+
 } // namespace mlir::braid

@@ -1,0 +1,334 @@
+#include "braid/transforms/inline/CallGraph.h"
+
+#include "mlir/IR/RegionGraphTraits.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/SCCIterator.h"
+
+namespace mlir::braid::inlining {
+
+/// A call costs more than other ops, since copies of it invite more copies.
+static constexpr uint64_t kCallCost = 4;
+
+SmallPtrSet<Block *, 4> findBlocksInLoops(Block &entry) {
+  SmallPtrSet<Block *, 4> blocks;
+  if (entry.empty() || entry.hasNoSuccessors())
+    return blocks;
+  for (auto cycle = llvm::scc_begin(&entry); !cycle.isAtEnd(); ++cycle)
+    if (cycle.hasCycle())
+      blocks.insert(cycle->begin(), cycle->end());
+  return blocks;
+}
+
+static void describe(Function &function, CallableOpInterface op,
+                     Operation *table) {
+  Region *body = op.getCallableRegion();
+  function.op = op;
+  function.body = body && !body->empty() ? body : nullptr;
+  function.table = table;
+  function.isNoInline = op->hasAttr(kNoInline);
+  function.isAlwaysInline = op->hasAttr(kAlwaysInline);
+}
+
+CallGraph::CallGraph(Operation *root) : root(root), opCount(1) {
+  SmallVector<std::pair<Operation *, Operation *>> others = {{root, root}};
+  collect(root, root, others);
+
+  auto pin = [](Function &function) {
+    function.isDiscardable = false;
+    function.isAddressTaken = true;
+  };
+  for (auto [op, table] : others) {
+    visitReferences(op, table, pin);
+    // A table's own attributes are meant for the table around it, but are
+    // often used to name an entry point within.
+    if (op != table && op->hasTrait<OpTrait::SymbolTable>())
+      visitReferences(op, op, pin);
+  }
+  for (Function &function : functions)
+    refresh(function);
+}
+
+/// Adds the functions under `op`. Each other op goes in `others`, along with
+/// its symbol table.
+void CallGraph::collect(
+    Operation *op, Operation *table,
+    SmallVectorImpl<std::pair<Operation *, Operation *>> &others) {
+  for (Region &region : op->getRegions()) {
+    for (Operation &child : region.getOps()) {
+      ++opCount;
+      auto callable = dyn_cast<CallableOpInterface>(child);
+      if (!callable) {
+        others.emplace_back(&child, table);
+        bool isTable = child.hasTrait<OpTrait::SymbolTable>();
+        collect(&child, isTable ? &child : table, others);
+        continue;
+      }
+      Function &function = functions.emplace_back();
+      function.index = functions.size() - 1;
+      describe(function, callable, table);
+      functionOf[&child] = &function;
+      if (auto symbol = dyn_cast<SymbolOpInterface>(child)) {
+        function.name = symbol.getNameAttr();
+        function.isDiscardable = function.body && op == table &&
+                                 child.use_empty() &&
+                                 symbol.canDiscardOnUseEmpty() &&
+                                 (symbol.isPrivate() || !root->getBlock());
+      }
+    }
+  }
+}
+
+//===----------------------------------------------------------------------===//
+// Symbol references
+//===----------------------------------------------------------------------===//
+
+/// Visits the functions on the path of `reference`. Some dialects look names up
+/// in enclosing tables, so a name that `table` lacks keeps those alive.
+void CallGraph::resolve(SymbolRefAttr reference, Operation *table,
+                        ReferenceFn visit) {
+  StringAttr name = reference.getRootReference();
+  Operation *symbol = symbolTables.lookupSymbolIn(table, name);
+  while (!symbol && table != root) {
+    table = table->getParentWithTrait<OpTrait::SymbolTable>();
+    symbol = symbolTables.lookupSymbolIn(table, name);
+  }
+  ArrayRef<FlatSymbolRefAttr> rest = reference.getNestedReferences();
+  for (; symbol; rest = rest.drop_front()) {
+    if (Function *function = functionOf.lookup(symbol))
+      return visit(*function);
+    if (rest.empty() || !symbol->hasTrait<OpTrait::SymbolTable>())
+      return;
+    symbol = symbolTables.lookupSymbolIn(symbol, rest.front().getAttr());
+  }
+}
+
+/// Returns whether `attr` names any symbol, a function or not.
+bool CallGraph::visitReferences(Attribute attr, Operation *table,
+                                ReferenceFn visit) {
+  if (!attr || isa<IntegerAttr, FloatAttr, StringAttr>(attr))
+    return false;
+  if (auto reference = dyn_cast<SymbolRefAttr>(attr)) {
+    resolve(reference, table, visit);
+    return true;
+  }
+  auto [entry, isNew] = symbolsIn.try_emplace(attr);
+  SmallVectorImpl<SymbolRefAttr> &references = entry->second;
+  if (isNew)
+    attr.walk<WalkOrder::PreOrder>([&](SymbolRefAttr reference) {
+      references.push_back(reference);
+      return WalkResult::skip();
+    });
+  for (SymbolRefAttr reference : references)
+    resolve(reference, table, visit);
+  return !references.empty();
+}
+
+bool CallGraph::visitReferences(Operation *op, Operation *table,
+                                ReferenceFn visit) {
+  // `getAttrDictionary` would intern a dictionary for each op.
+  NamedAttrList inherent;
+  bool found = false;
+  if (!op->isRegistered())
+    found = visitReferences(op->getPropertiesAsAttribute(), table, visit);
+  else if (op->getPropertiesStorageSize())
+    op->getName().populateInherentAttrs(op, inherent);
+  for (NamedAttribute attr : inherent)
+    found |= visitReferences(attr.getValue(), table, visit);
+  for (NamedAttribute attr : op->getRawDictionaryAttrs())
+    found |= visitReferences(attr.getValue(), table, visit);
+  return found;
+}
+
+//===----------------------------------------------------------------------===//
+// Summaries
+//===----------------------------------------------------------------------===//
+
+void CallGraph::summarizeOp(Operation *op, Nesting nesting, Operation *table,
+                            bool findsCalls, BodySummary &summary) {
+  ++summary.ops;
+  Function *callee = nullptr;
+  if (auto call = dyn_cast<CallOpInterface>(op); call && findsCalls) {
+    callee = functionOf.lookup(call.resolveCallableInTable(&symbolTables));
+    summary.calls.push_back({call, callee, nesting});
+    summary.cost += kCallCost;
+    summary.hasIndirectCalls |= isa<Value>(call.getCallableForCallee());
+    if (callee)
+      ++summary.references[callee];
+  } else if (!op->hasTrait<OpTrait::ConstantLike>() &&
+             !op->hasTrait<OpTrait::IsTerminator>()) {
+    ++summary.cost;
+  }
+
+  summary.namesSymbols |= visitReferences(op, table, [&](Function &function) {
+    if (&function == callee) {
+      callee = nullptr; // Counted above.
+      return;
+    }
+    function.isAddressTaken = true;
+    ++summary.references[&function];
+  });
+
+  if (!op->getNumRegions())
+    return;
+  ++nesting.regions;
+  nesting.loops += isa<LoopLikeOpInterface>(op);
+  // The simplifier may change a table within a body, so none is cached.
+  findsCalls &= !op->hasTrait<OpTrait::SymbolTable>();
+  for (Region &region : op->getRegions())
+    summarize(region, nesting, table, findsCalls, summary);
+}
+
+void CallGraph::summarize(BlockRange blocks, Nesting nesting, Operation *table,
+                          bool findsCalls, BodySummary &summary) {
+  if (blocks.empty())
+    return;
+  summary.depth = std::max(summary.depth, nesting.regions);
+  SmallPtrSet<Block *, 4> looping = findBlocksInLoops(*blocks.begin());
+  for (Block &block : blocks) {
+    Nesting here = {nesting.regions, nesting.loops + looping.contains(&block)};
+    for (Operation &op : block)
+      summarizeOp(&op, here, table, findsCalls, summary);
+  }
+}
+
+SmallVector<CallSite, 1>
+CallGraph::findCalls(Function &caller, BlockRange blocks, Nesting nesting) {
+  BodySummary summary;
+  summarize(blocks, nesting, caller.table, /*findsCalls=*/true, summary);
+  return std::move(summary.calls);
+}
+
+Function *CallGraph::getCallee(const CallSite &site) {
+  if (site.callee)
+    return site.callee;
+  CallOpInterface call = site.call;
+  auto value = dyn_cast<Value>(call.getCallableForCallee());
+  auto op = value ? value.getDefiningOp<CallableOpInterface>() : nullptr;
+  if (!op || functionOf.contains(op))
+    return nullptr;
+
+  std::unique_ptr<Function> &local = localOf[op];
+  if (!local) {
+    local = std::make_unique<Function>();
+    describe(*local, op, op->getParentWithTrait<OpTrait::SymbolTable>());
+    local->isLocal = true;
+    local->isDiscardable = isMemoryEffectFree(op);
+    if (local->body)
+      summarize(*local->body, {}, local->table, /*findsCalls=*/true,
+                local->summary);
+  }
+  local->uses = op->hasOneUse() ? 1 : 2;
+  return local.get();
+}
+
+//===----------------------------------------------------------------------===//
+// Use counts
+//===----------------------------------------------------------------------===//
+
+void CallGraph::release(Function &function, unsigned count) {
+  assert(function.uses >= count && "released a use that was not counted");
+  function.uses -= count;
+  if (!function.uses)
+    maybeUnused.push_back(&function);
+}
+
+void CallGraph::releaseReferences(Function &function) {
+  for (auto [target, count] : function.summary.references)
+    release(*target, count);
+  for (Function *target : function.attributeReferences)
+    release(*target, 1);
+  opCount -= function.summary.ops;
+  function.summary = {};
+  function.attributeReferences.clear();
+}
+
+void CallGraph::refresh(Function &function) {
+  localOf.clear();
+  releaseReferences(function);
+
+  BodySummary &summary = function.summary;
+  bool findsCalls = !function.op->hasTrait<OpTrait::SymbolTable>();
+  for (Region &region : function.op->getRegions())
+    summarize(region, {}, function.table, findsCalls, summary);
+  opCount += summary.ops;
+  for (auto [target, count] : summary.references)
+    target->uses += count;
+  visitReferences(function.op, function.table, [&](Function &target) {
+    function.attributeReferences.push_back(&target);
+    ++target.uses;
+  });
+
+  if (llvm::any_of(summary.calls, [&](const CallSite &site) {
+        return site.callee == &function;
+      }))
+    function.isInCycle = function.cutsCycle = true;
+}
+
+void CallGraph::noteInlining(Function &caller, const CallSite &site,
+                             Function &callee, int64_t growth) {
+  BodySummary &summary = caller.summary;
+  for (auto [target, count] : callee.summary.references) {
+    summary.references[target] += count;
+    target->uses += count;
+  }
+  if (site.callee) {
+    --summary.references[site.callee];
+    release(*site.callee, 1);
+  }
+  summary.ops += growth;
+  opCount += growth;
+}
+
+void CallGraph::erase(Function &function, Fate fate) {
+  Operation *op = function.op;
+  function.fate = fate;
+  function.op = nullptr;
+  function.body = nullptr;
+  // A local's ops and references count as its parent's until `refresh`.
+  if (function.isLocal) {
+    localOf.erase(op);
+    op->erase();
+    return;
+  }
+  releaseReferences(function);
+  --opCount;
+  functionOf.erase(op);
+  symbolTables.getSymbolTable(function.table).erase(op);
+}
+
+void CallGraph::eraseUnused() {
+  while (!maybeUnused.empty()) {
+    Function &function = *maybeUnused.pop_back_val();
+    if (function.isDiscardable && !function.isErased() && !function.uses)
+      erase(function, Fate::ErasedUnused);
+  }
+}
+
+void CallGraph::eraseUnreachable() {
+  llvm::BitVector isLive(functions.size());
+  SmallVector<Function *> worklist;
+  auto reach = [&](Function *function) {
+    if (!isLive.test(function->index)) {
+      isLive.set(function->index);
+      worklist.push_back(function);
+    }
+  };
+  for (Function &function : functions)
+    if (!function.isDiscardable)
+      reach(&function);
+  while (!worklist.empty()) {
+    Function *function = worklist.pop_back_val();
+    for (auto [target, count] : function->summary.references)
+      reach(target);
+    for (Function *target : function->attributeReferences)
+      reach(target);
+  }
+  for (Function &function : functions)
+    if (!isLive.test(function.index) && !function.isErased())
+      erase(function, Fate::ErasedUnused);
+  maybeUnused.clear();
+}
+
+} // namespace mlir::braid::inlining

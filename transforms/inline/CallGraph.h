@@ -1,0 +1,153 @@
+#ifndef BRAID_TRANSFORMS_INLINE_CALLGRAPH_H
+#define BRAID_TRANSFORMS_INLINE_CALLGRAPH_H
+
+#include "mlir/IR/SymbolTable.h"
+#include "mlir/Interfaces/CallInterfaces.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+#include <deque>
+#include <memory>
+
+namespace mlir::braid::inlining {
+
+struct Function;
+using BlockRange = iterator_range<Region::iterator>;
+
+/// The attributes, on a call or a function, that forbid and force inlining.
+inline constexpr StringLiteral kNoInline = "no_inline";
+inline constexpr StringLiteral kAlwaysInline = "always_inline";
+
+/// How many regions, and how many loops, lie between an op and its function.
+struct Nesting {
+  unsigned regions = 0;
+  unsigned loops = 0;
+};
+
+struct CallSite {
+  CallOpInterface call;
+  /// Null unless the call resolves to a function of the graph.
+  Function *callee = nullptr;
+  Nesting nesting;
+};
+
+/// What one pass over a function's body finds.
+struct BodySummary {
+  /// In the order of the text.
+  SmallVector<CallSite, 1> calls;
+  /// How often the body names each function, by a call or otherwise.
+  llvm::SmallMapVector<Function *, unsigned, 1> references;
+  int64_t ops = 0;
+  /// The ops that do work; a call counts as several.
+  uint64_t cost = 0;
+  /// The deepest nesting of regions.
+  unsigned depth = 0;
+  bool hasIndirectCalls = false;
+  bool namesSymbols = false;
+};
+
+enum class Fate : uint8_t { Kept, MovedIntoCaller, ErasedUnused };
+
+/// A callable op. One that is nested in another is part of that one's body.
+struct Function {
+  bool isErased() const { return fate != Fate::Kept; }
+  bool hasOneUse() const { return isDiscardable && uses == 1; }
+
+  CallableOpInterface op;
+  /// Null for a declaration.
+  Region *body = nullptr;
+  /// The symbol's name, which outlives the op; null if it is not a symbol.
+  StringAttr name;
+  /// The nearest symbol table.
+  Operation *table = nullptr;
+  /// The position in `CallGraph::getFunctions`.
+  unsigned index = 0;
+  unsigned uses = 0;
+  Fate fate = Fate::Kept;
+
+  /// Whether all its uses are visible, so that it may go when they do.
+  bool isDiscardable = false;
+  /// Whether it is a value within another function rather than a graph node.
+  bool isLocal = false;
+  bool isAddressTaken = false;
+  bool isNoInline = false;
+  bool isAlwaysInline = false;
+  bool isInCycle = false;
+  /// Every cycle of calls has such a function. It is never copied.
+  bool cutsCycle = false;
+
+  BodySummary summary;
+  /// The functions named by the op's own attributes.
+  SmallVector<Function *, 0> attributeReferences;
+  /// The size of the stack slots that inlining has added to it.
+  uint64_t inlinedStackBytes = 0;
+  /// The inlined functions that might reach themselves through a pointer, each
+  /// with the iteration that first inlined it.
+  llvm::SmallMapVector<Function *, unsigned, 1> history;
+};
+
+/// The functions under one op, with use counts that are kept up to date as
+/// bodies change. It erases the functions that nothing uses.
+class CallGraph {
+public:
+  explicit CallGraph(Operation *root);
+
+  /// In the order of the text, erased ones included.
+  std::deque<Function> &getFunctions() { return functions; }
+  Operation *getRoot() const { return root; }
+  /// The number of ops under the root, itself included.
+  int64_t getOpCount() const { return opCount; }
+
+  /// Returns what `site` calls, or null. The result for a local callable lasts
+  /// until the next `refresh`.
+  Function *getCallee(const CallSite &site);
+
+  /// Returns the calls in `blocks`, which lie in `caller` at `nesting`.
+  SmallVector<CallSite, 1> findCalls(Function &caller, BlockRange blocks,
+                                     Nesting nesting);
+
+  /// Accounts for a copy of `callee`, which adds `growth` ops, taking the place
+  /// of `site`. Comes before the rewrite.
+  void noteInlining(Function &caller, const CallSite &site, Function &callee,
+                    int64_t growth);
+
+  /// Reads `function` again after its body has changed.
+  void refresh(Function &function);
+
+  void erase(Function &function, Fate fate);
+  /// Erases the functions whose use count has fallen to zero.
+  void eraseUnused();
+  /// Erases the functions that only keep each other alive, too.
+  void eraseUnreachable();
+
+private:
+  using ReferenceFn = function_ref<void(Function &)>;
+
+  void collect(Operation *op, Operation *table,
+               SmallVectorImpl<std::pair<Operation *, Operation *>> &others);
+  void summarize(BlockRange blocks, Nesting nesting, Operation *table,
+                 bool findsCalls, BodySummary &summary);
+  void summarizeOp(Operation *op, Nesting nesting, Operation *table,
+                   bool findsCalls, BodySummary &summary);
+  bool visitReferences(Operation *op, Operation *table, ReferenceFn visit);
+  bool visitReferences(Attribute attr, Operation *table, ReferenceFn visit);
+  void resolve(SymbolRefAttr reference, Operation *table, ReferenceFn visit);
+  void release(Function &function, unsigned count);
+  void releaseReferences(Function &function);
+
+  Operation *root;
+  SymbolTableCollection symbolTables;
+  std::deque<Function> functions;
+  DenseMap<Operation *, Function *> functionOf;
+  DenseMap<Operation *, std::unique_ptr<Function>> localOf;
+  DenseMap<Attribute, SmallVector<SymbolRefAttr, 0>> symbolsIn;
+  SmallVector<Function *> maybeUnused;
+  int64_t opCount = 0;
+};
+
+/// Returns the blocks after `entry` that can branch back to themselves.
+SmallPtrSet<Block *, 4> findBlocksInLoops(Block &entry);
+
+} // namespace mlir::braid::inlining
+
+#endif // BRAID_TRANSFORMS_INLINE_CALLGRAPH_H

@@ -1,0 +1,113 @@
+#include "braid/transforms/inline/CallOrder.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SCCIterator.h"
+
+using namespace mlir;
+using namespace mlir::braid::inlining;
+
+namespace {
+struct Node {
+  Function *function = nullptr;
+  SmallVector<Node *, 2> callees;
+  unsigned postOrder = 0;
+  unsigned wave = 0;
+};
+} // namespace
+
+template <>
+struct llvm::GraphTraits<Node *> {
+  using NodeRef = Node *;
+  using ChildIteratorType = Node **;
+
+  // NOLINTBEGIN(readability-identifier-naming)
+  static Node *getEntryNode(Node *node) { return node; }
+  static Node **child_begin(Node *node) { return node->callees.begin(); }
+  static Node **child_end(Node *node) { return node->callees.end(); }
+  // NOLINTEND(readability-identifier-naming)
+};
+
+static bool isNeverCopied(const Node *node) {
+  return node->function->cutsCycle || node->function->isNoInline;
+}
+
+/// Returns the nodes below `start`, callees first.
+static std::vector<Node *> getPostOrder(Node &start) {
+  std::vector<Node *> order;
+  llvm::append_range(order, llvm::post_order(&start));
+  order.pop_back();
+  return order;
+}
+
+/// Returns whether there is any cycle.
+static bool markCycles(Node &start) {
+  bool found = false;
+  for (auto component = llvm::scc_begin(&start); !component.isAtEnd();
+       ++component) {
+    bool isCycle = component.hasCycle();
+    found |= isCycle;
+    for (Node *node : *component) {
+      if (Function *function = node->function) {
+        function->isInCycle = isCycle;
+        function->cutsCycle &= isCycle;
+      }
+    }
+  }
+  return found;
+}
+
+/// Every cycle has an edge that points back in the search, so cutting one end
+/// of each such edge leaves none.
+static void cutCycles(ArrayRef<Node *> postOrder) {
+  for (auto [position, node] : llvm::enumerate(postOrder))
+    node->postOrder = position;
+  for (Node *caller : postOrder) {
+    for (Node *callee : caller->callees) {
+      if (callee->postOrder < caller->postOrder || isNeverCopied(caller) ||
+          isNeverCopied(callee))
+        continue;
+      Node *cut = callee->function->isAlwaysInline ? caller : callee;
+      cut->function->cutsCycle = true;
+    }
+  }
+}
+
+CallOrder mlir::braid::inlining::orderCalls(CallGraph &graph) {
+  std::vector<Node> nodes(graph.getFunctions().size());
+  Node start;
+  for (auto [node, function] : llvm::zip_equal(nodes, graph.getFunctions())) {
+    if (!function.body)
+      continue;
+    node.function = &function;
+    start.callees.push_back(&node);
+    for (const CallSite &site : function.summary.calls)
+      if (site.callee && site.callee->body)
+        node.callees.push_back(&nodes[site.callee->index]);
+  }
+  // Searching from the entry points cuts each cycle where it is entered.
+  std::stable_partition(
+      start.callees.begin(), start.callees.end(),
+      [](Node *node) { return !node->function->isDiscardable; });
+
+  CallOrder order;
+  std::vector<Node *> postOrder = getPostOrder(start);
+  for (Node *node : llvm::reverse(postOrder))
+    order.topDown.push_back(node->function);
+
+  bool hasCycles = markCycles(start);
+  if (hasCycles)
+    cutCycles(postOrder);
+  for (Node *node : postOrder)
+    llvm::erase_if(node->callees, isNeverCopied);
+  if (hasCycles)
+    postOrder = getPostOrder(start);
+
+  for (Node *node : postOrder) {
+    for (Node *callee : node->callees)
+      node->wave = std::max(node->wave, callee->wave + 1);
+    if (node->wave == order.waves.size())
+      order.waves.emplace_back();
+    order.waves[node->wave].push_back(node->function);
+  }
+  return order;
+}

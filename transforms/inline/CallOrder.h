@@ -1,0 +1,26 @@
+#ifndef BRAID_TRANSFORMS_INLINE_CALLORDER_H
+#define BRAID_TRANSFORMS_INLINE_CALLORDER_H
+
+#include "braid/transforms/inline/CallGraph.h"
+
+#include <vector>
+
+namespace mlir::braid::inlining {
+
+/// Two orders of the functions that have a body.
+struct CallOrder {
+  /// Callers before their callees, as far as cycles allow.
+  std::vector<Function *> topDown;
+  /// Each function is in a later wave than every callee that it may copy, so
+  /// the functions of one wave are independent.
+  std::vector<SmallVector<Function *, 1>> waves;
+};
+
+/// Orders the functions, and sets their `isInCycle` and `cutsCycle`. A function
+/// that cuts a cycle goes on doing so for as long as it is in one, or else each
+/// iteration would unroll the cycle from a new place.
+CallOrder orderCalls(CallGraph &graph);
+
+} // namespace mlir::braid::inlining
+
+#endif // BRAID_TRANSFORMS_INLINE_CALLORDER_H

@@ -1,0 +1,45 @@
+#ifndef BRAID_TRANSFORMS_INLINE_CALLREWRITER_H
+#define BRAID_TRANSFORMS_INLINE_CALLREWRITER_H
+
+#include "braid/transforms/inline/AffineRules.h"
+#include "braid/transforms/inline/CallGraph.h"
+#include "braid/transforms/inline/CallSiteLocations.h"
+#include "braid/transforms/inline/Decision.h"
+#include "mlir/Transforms/InliningUtils.h"
+
+namespace mlir::braid::inlining {
+
+/// An inlined call whose results are still to be replaced.
+struct OpenCall {
+  Operation *call = nullptr;
+  /// The return of a flat body, left in the middle of the caller's block.
+  Operation *terminator = nullptr;
+};
+
+/// Carries out decisions, in time that depends on the callee's size and not on
+/// the caller's.
+class CallRewriter {
+public:
+  explicit CallRewriter(const InlinerInterface &hooks) : hooks(hooks) {}
+
+  /// Puts `callee`'s body before `call`, and shows its blocks to `inspect`.
+  /// The IR is not valid until the result has been given to `close`.
+  OpenCall open(CallOpInterface call, CallableOpInterface callee,
+                const Decision &decision,
+                function_ref<void(BlockRange)> inspect);
+
+  /// Replaces the call's results and erases it. Closing the calls within a body
+  /// before the call that brought it in moves each use just once.
+  void close(OpenCall open);
+
+private:
+  class Step;
+
+  const InlinerInterface &hooks;
+  CallSiteLocations locations;
+  AffineRepair affineRepair;
+};
+
+} // namespace mlir::braid::inlining
+
+#endif // BRAID_TRANSFORMS_INLINE_CALLREWRITER_H

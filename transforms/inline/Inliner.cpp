@@ -1,0 +1,239 @@
+// Each iteration has two sweeps. The first goes top-down and moves each
+// function with a single use into its caller; bottom-up, the end of a chain
+// would be moved, relocated and simplified once for every link. The second goes
+// bottom-up and copies small callees, each simplified before it is weighed.
+
+#include "braid/transforms/inline/Inliner.h"
+
+#include "braid/transforms/inline/CallOrder.h"
+#include "braid/transforms/inline/CallRewriter.h"
+#include "llvm/ADT/BitVector.h"
+
+#include <variant>
+
+namespace mlir::braid::inlining {
+
+namespace {
+class Inliner {
+public:
+  Inliner(CallGraph &graph, const Limits &limits, InlinePolicy policy,
+          SimplifyFn runPipelines, Report &report)
+      : graph(graph), limits(limits), runPipelines(runPipelines),
+        report(report), hooks(graph.getRoot()->getContext()),
+        planner(graph, hooks, limits, std::move(policy)), rewriter(hooks),
+        isSimplified(graph.getFunctions().size()),
+        wasCopied(graph.getFunctions().size()) {}
+
+  LogicalResult run();
+
+private:
+  LogicalResult prepare();
+  LogicalResult iterate();
+  void absorbSingleUses(Function &caller);
+  void copyCallees(Function &caller);
+  bool waitsForTopDown(const Function &callee, const Decision &decision);
+  OpenCall apply(Function &caller, const CallSite &site, Function &callee,
+                 const Decision &decision,
+                 function_ref<void(BlockRange)> inspect);
+  LogicalResult simplify(ArrayRef<Function *> functions);
+  void explainKeptCalls();
+
+  CallGraph &graph;
+  const Limits &limits;
+  SimplifyFn runPipelines;
+  Report &report;
+  InlinerInterface hooks;
+  Planner planner;
+  CallRewriter rewriter;
+  /// By function: whether it is unchanged since it was last simplified.
+  llvm::BitVector isSimplified;
+  /// By function: whether this iteration has copied it.
+  llvm::BitVector wasCopied;
+  unsigned iteration = 0;
+  uint64_t changes = 0;
+};
+} // namespace
+
+OpenCall Inliner::apply(Function &caller, const CallSite &site,
+                        Function &callee, const Decision &decision,
+                        function_ref<void(BlockRange)> inspect) {
+  ++changes;
+  isSimplified.reset(caller.index);
+  caller.inlinedStackBytes += decision.placement.stack.bytes;
+  for (auto entry : callee.history)
+    caller.history.insert(entry);
+  if (callee.isAddressTaken && callee.summary.hasIndirectCalls)
+    caller.history.insert({&callee, iteration});
+  graph.noteInlining(caller, site, callee, decision.growth);
+
+  OpenCall open = rewriter.open(site.call, callee.op, decision, inspect);
+  if (callee.isLocal) {
+    // The call uses the callee as a value, so it has to go first.
+    rewriter.close(std::exchange(open, {}));
+  }
+  if (decision.movesBody)
+    graph.erase(callee, Fate::MovedIntoCaller);
+  return open;
+}
+
+void Inliner::absorbSingleUses(Function &caller) {
+  /// A call, and the function whose body it came with.
+  using Visit = std::pair<CallSite, Function *>;
+  SmallVector<std::variant<Visit, OpenCall>> worklist;
+  auto push = [&](ArrayRef<CallSite> sites, Function &writtenIn) {
+    for (const CallSite &site : llvm::reverse(sites))
+      if (site.callee && site.callee->hasOneUse())
+        worklist.push_back(Visit(site, &writtenIn));
+  };
+
+  uint64_t changesBefore = changes;
+  push(caller.summary.calls, caller);
+  while (!worklist.empty()) {
+    auto next = worklist.pop_back_val();
+    if (auto *open = std::get_if<OpenCall>(&next)) {
+      rewriter.close(*open);
+      continue;
+    }
+    const CallSite &site = std::get<Visit>(next).first;
+    Function &callee = *site.callee;
+    Decision decision = planner.decide(caller, site, &callee, iteration);
+    if (!decision.verdict.inlines())
+      continue;
+
+    report.noteInlined(*std::get<Visit>(next).second, site, callee, decision);
+    Nesting nesting = site.nesting;
+    nesting.regions += decision.placement.needsWrapper;
+    bool hasCalls = !callee.summary.calls.empty();
+    SmallVector<CallSite, 1> exposed;
+    worklist.push_back(
+        apply(caller, site, callee, decision, [&](BlockRange blocks) {
+          if (hasCalls)
+            exposed = graph.findCalls(caller, blocks, nesting);
+        }));
+    push(exposed, callee);
+  }
+  if (changes != changesBefore)
+    graph.refresh(caller);
+}
+
+/// Returns whether a move is better left to the next top-down sweep. It is not
+/// if it is cheap, or costs no more than a copy that has just been made.
+bool Inliner::waitsForTopDown(const Function &callee,
+                              const Decision &decision) {
+  if (!decision.movesBody || callee.isLocal)
+    return false;
+  return callee.cutsCycle ||
+         (decision.cost > decision.allowance && !wasCopied.test(callee.index));
+}
+
+void Inliner::copyCallees(Function &caller) {
+  for (const CallSite &site : caller.summary.calls) {
+    Function *callee = graph.getCallee(site);
+    Decision decision = planner.decide(caller, site, callee, iteration);
+    if (!decision.verdict.inlines() || waitsForTopDown(*callee, decision))
+      continue;
+    if (!callee->isLocal)
+      wasCopied.set(callee->index);
+    report.noteInlined(caller, site, *callee, decision);
+    OpenCall open = apply(caller, site, *callee, decision, [](BlockRange) {});
+    if (open.call)
+      rewriter.close(open);
+  }
+}
+
+/// Simplifies those of `functions` that have changed, and reads them again.
+LogicalResult Inliner::simplify(ArrayRef<Function *> functions) {
+  SmallVector<Function *> changed;
+  SmallVector<Operation *> ops;
+  for (Function *function : functions) {
+    if (function->isErased() || isSimplified.test(function->index))
+      continue;
+    changed.push_back(function);
+    ops.push_back(function->op);
+  }
+  if (failed(runPipelines(ops)))
+    return failure();
+
+  report.noteSimplified(changed.size());
+  changes += changed.size();
+  for (Function *function : changed) {
+    isSimplified.set(function->index);
+    graph.refresh(*function);
+  }
+  graph.eraseUnused();
+  return success();
+}
+
+/// Most functions can wait to be simplified until their calls are inlined. This
+/// does those on which the first decisions depend.
+LogicalResult Inliner::prepare() {
+  graph.eraseUnreachable();
+  bool comparesSizes = limits.inliningThreshold != Limits::kNoThreshold;
+  SmallVector<Function *> early;
+  for (Function &function : graph.getFunctions())
+    if (function.body && (comparesSizes || function.summary.hasIndirectCalls))
+      early.push_back(&function);
+  if (early.empty())
+    return success();
+  LogicalResult result = simplify(early);
+  graph.eraseUnreachable();
+  return result;
+}
+
+LogicalResult Inliner::iterate() {
+  uint64_t changesBefore = changes;
+  CallOrder order = orderCalls(graph);
+  for (Function *function : order.topDown)
+    if (!function->isErased())
+      absorbSingleUses(*function);
+  if (changes != changesBefore)
+    order = orderCalls(graph);
+
+  wasCopied.reset();
+  for (ArrayRef<Function *> wave : order.waves) {
+    for (Function *function : wave)
+      if (!function->isErased())
+        copyCallees(*function);
+    if (failed(simplify(wave)))
+      return failure();
+  }
+  graph.eraseUnreachable();
+  return success();
+}
+
+/// Only now is it known which calls stay, so the planner is asked once more.
+void Inliner::explainKeptCalls() {
+  for (Function &caller : graph.getFunctions()) {
+    for (const CallSite &site : caller.summary.calls) {
+      Function *callee = graph.getCallee(site);
+      bool wasForced = callee && callee->body && isForced(site, *callee);
+      if (!wasForced && !report.emitsRemarks())
+        continue;
+      Decision decision = planner.decide(caller, site, callee, iteration);
+      if (decision.verdict.inlines())
+        decision.verdict = Reason::OutOfIterations;
+      wasForced &= decision.verdict.reason != Reason::CallIsNoInline;
+      report.explainKept(site, callee, decision, wasForced);
+    }
+  }
+}
+
+LogicalResult Inliner::run() {
+  if (failed(prepare()))
+    return failure();
+  do {
+    changes = 0;
+    if (failed(iterate()))
+      return failure();
+  } while (++iteration < limits.maxIterations && changes);
+  explainKeptCalls();
+  return success();
+}
+
+LogicalResult inlineCalls(CallGraph &graph, const Limits &limits,
+                          InlinePolicy policy, SimplifyFn simplify,
+                          Report &report) {
+  return Inliner(graph, limits, std::move(policy), simplify, report).run();
+}
+
+} // namespace mlir::braid::inlining

@@ -1,0 +1,276 @@
+// `memref.alloca_scope` would be the obvious tool, but it cannot hold control
+// flow once `scf` is lowered, and the canonicalizer dissolves it at the end of
+// an `scf.for`, whose lowering releases nothing. So fixed-size allocations move
+// to the start of the frame, and the stack is restored after the others.
+
+#include "braid/transforms/inline/StackMemory.h"
+
+#include "braid/dialect/TaskInterfaces.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/Interfaces/DataLayoutInterfaces.h"
+
+namespace mlir::braid::inlining {
+
+/// The most that inlining adds to one function's frame. Slots that used to take
+/// turns on the stack are now there together.
+static constexpr uint64_t kMaxFrameBytes = 1 << 20;
+/// The same for a recursive function, which pays at every level.
+static constexpr uint64_t kMaxRecursiveFrameBytes = 128;
+
+bool isTask(Operation *op) {
+  return isa<TaskOpInterface>(op) ||
+         op->getName().getStringRef() == "async.execute";
+}
+
+/// Returns whether `op` runs its regions one at a time, on its parent's stack,
+/// and ends the life of their allocations each time.
+static bool isSequentialScope(Operation *op) {
+  return isa<scf::ForOp, affine::AffineForOp, memref::AllocaScopeOp>(op);
+}
+
+/// Returns whether `op` really releases its regions' allocations. Loops claim
+/// to, but their lowerings do not.
+static bool ownsFrame(Operation *op) {
+  return isa<CallableOpInterface>(op) || isTask(op) ||
+         (op->hasTrait<OpTrait::AutomaticAllocationScope>() &&
+          !isa<LoopLikeOpInterface>(op) && !isSequentialScope(op));
+}
+
+/// Returns whether one slot outside `op` can serve every run of its regions.
+static bool isSequential(Operation *op) {
+  return isSequentialScope(op) ||
+         (isa<RegionBranchOpInterface>(op) && !isTask(op) &&
+          !op->hasTrait<OpTrait::AutomaticAllocationScope>() &&
+          !op->hasTrait<OpTrait::IsIsolatedFromAbove>() &&
+          !op->hasTrait<OpTrait::HasParallelRegion>());
+}
+
+static bool allocatesOnStack(Operation *op) {
+  if (!op->getNumResults() || op->getNumRegions())
+    return false;
+  auto interface = dyn_cast<MemoryEffectOpInterface>(op);
+  if (!interface)
+    return false;
+  SmallVector<MemoryEffects::EffectInstance, 2> effects;
+  interface.getEffects(effects);
+  return llvm::any_of(effects, [](const MemoryEffects::EffectInstance &effect) {
+    return isa<MemoryEffects::Allocate>(effect.getEffect()) &&
+           isa<SideEffects::AutomaticAllocationScopeResource>(
+               effect.getResource());
+  });
+}
+
+static bool hasLayout(Type type) {
+  if (auto array = dyn_cast<LLVM::LLVMArrayType>(type))
+    return hasLayout(array.getElementType());
+  if (auto record = dyn_cast<LLVM::LLVMStructType>(type))
+    return !record.isOpaque() && llvm::all_of(record.getBody(), hasLayout);
+  if (auto vector = dyn_cast<VectorType>(type))
+    return !vector.isScalable() && hasLayout(vector.getElementType());
+  return type.isIntOrIndexOrFloat() ||
+         isa<ComplexType, LLVM::LLVMPointerType>(type);
+}
+
+/// Estimates the size of an allocation whose operands are constants.
+static uint64_t estimateBytes(Operation *allocation) {
+  uint64_t count = 1;
+  Type element = allocation->getResult(0).getType();
+  if (auto alloca = dyn_cast<LLVM::AllocaOp>(allocation)) {
+    element = alloca.getElemType();
+  } else if (auto shaped = dyn_cast<ShapedType>(element);
+             shaped && shaped.hasRank()) {
+    element = shaped.getElementType();
+    for (int64_t extent : shaped.getShape())
+      if (!ShapedType::isDynamic(extent))
+        count = llvm::SaturatingMultiply<uint64_t>(count, extent);
+  }
+  for (Value operand : allocation->getOperands())
+    if (APInt extent; matchPattern(operand, m_ConstantInt(&extent)))
+      count = llvm::SaturatingMultiply(count, extent.getLimitedValue());
+  uint64_t elementBytes = sizeof(uint64_t);
+  if (hasLayout(element))
+    elementBytes = DataLayout().getTypeSize(element).getFixedValue();
+  return llvm::SaturatingMultiply(count, elementBytes);
+}
+
+namespace {
+/// The allocations that a function's return releases.
+struct Allocations {
+  /// With `repeats`, an op of `region` may have several live allocations.
+  void collect(Region &region, bool repeats, bool isParallel);
+
+  /// Those that one slot of a fixed size can stand in for.
+  SmallVector<Operation *, 0> fixed;
+  SmallVector<Operation *, 0> others;
+};
+} // namespace
+
+void Allocations::collect(Region &region, bool repeats, bool isParallel) {
+  if (region.empty())
+    return;
+  SmallPtrSet<Block *, 4> looping = findBlocksInLoops(region.front());
+  for (Block &block : region) {
+    bool blockRepeats = repeats || looping.contains(&block);
+    for (Operation &op : block) {
+      if (allocatesOnStack(&op)) {
+        bool isFixed = !blockRepeats && !isParallel &&
+                       llvm::all_of(op.getOperands(), [](Value operand) {
+                         return matchPattern(operand, m_Constant());
+                       });
+        (isFixed ? fixed : others).push_back(&op);
+      }
+      if (!op.getNumRegions() || ownsFrame(&op))
+        continue;
+      bool innerRepeats = !isSequentialScope(&op) &&
+                          (blockRepeats || isa<LoopLikeOpInterface>(op));
+      for (Region &inner : op.getRegions())
+        collect(inner, innerRepeats, isParallel || !isSequential(&op));
+    }
+  }
+}
+
+/// Looks `name` up among an argument's attributes, at the callee and then at
+/// the call.
+static Attribute getArgumentAttr(CallOpInterface call,
+                                 CallableOpInterface callee, unsigned position,
+                                 StringRef name) {
+  for (ArrayAttr all : {callee.getArgAttrsAttr(), call.getArgAttrsAttr()})
+    if (all && position < all.size())
+      if (Attribute attr = cast<DictionaryAttr>(all[position]).get(name))
+        return attr;
+  return nullptr;
+}
+
+static Obstacle planCopies(CallOpInterface call, CallableOpInterface callee,
+                           SmallVectorImpl<ByValueArgument> &copies) {
+  if (!callee.getArgAttrsAttr() && !call.getArgAttrsAttr())
+    return std::nullopt;
+  using LLVM::LLVMDialect;
+  for (BlockArgument argument : callee.getCallableRegion()->getArguments()) {
+    unsigned position = argument.getArgNumber();
+    auto lookup = [&](StringRef name) {
+      return getArgumentAttr(call, callee, position, name);
+    };
+    if (lookup(LLVMDialect::getInAllocaAttrName()) ||
+        lookup(LLVMDialect::getPreallocatedAttrName()))
+      return Reason::ArgumentPassing;
+    Attribute byValue = lookup(LLVMDialect::getByValAttrName());
+    if (!byValue)
+      continue;
+    auto typeAttr = dyn_cast<TypeAttr>(byValue);
+    Type type = typeAttr ? typeAttr.getValue() : nullptr;
+    if (!type || !LLVM::isCompatibleType(type) || !hasLayout(type) ||
+        !isa<LLVM::LLVMPointerType>(argument.getType()))
+      return Reason::ArgumentPassing;
+
+    DataLayout layout = DataLayout::closest(callee);
+    uint64_t alignment = layout.getTypeABIAlignment(type);
+    if (auto wanted = dyn_cast_if_present<IntegerAttr>(
+            lookup(LLVMDialect::getAlignAttrName())))
+      alignment = std::max(alignment, wanted.getValue().getLimitedValue());
+    copies.push_back({position, type, layout.getTypeSize(type).getFixedValue(),
+                      static_cast<unsigned>(alignment)});
+  }
+  return std::nullopt;
+}
+
+/// Returns whether the LLVM dialect's own hooks will hoist or release `found`
+/// correctly. They add lifetime markers too, which lets slots be shared.
+static bool llvmHooksSuffice(CallOpInterface call, Region &body,
+                             const Allocations &found) {
+  if (!isa<LLVM::CallOp>(call) || !isa<LLVM::LLVMFuncOp>(call->getParentOp()))
+    return false;
+  auto isDynamic = [&](Operation *op) {
+    return isa<LLVM::AllocaOp>(op) && op->getParentRegion() == &body &&
+           !matchPattern(op->getOperand(0), m_Constant());
+  };
+  auto isInPrologue = [&](Operation *op) {
+    return isa<LLVM::AllocaOp>(op) && op->getBlock() == &body.front();
+  };
+  return llvm::all_of(found.fixed, isInPrologue) &&
+         llvm::all_of(found.others, isDynamic);
+}
+
+Obstacle planStack(const Function &caller, CallOpInterface call,
+                   const Function &callee, StackPlan &plan) {
+  if (Obstacle obstacle = planCopies(call, callee.op, plan.copies))
+    return obstacle;
+  Allocations found;
+  found.collect(*callee.body, /*repeats=*/false, /*isParallel=*/false);
+  if (found.fixed.empty() && found.others.empty() && plan.copies.empty())
+    return std::nullopt;
+
+  bool leftToHooks = llvmHooksSuffice(call, *callee.body, found);
+  Region *region = call->getParentRegion();
+  while (!ownsFrame(region->getParentOp()) &&
+         isSequential(region->getParentOp()))
+    region = region->getParentRegion();
+  if (ownsFrame(region->getParentOp())) {
+    plan.frame = region;
+    for (Operation *allocation : found.fixed)
+      plan.bytes = llvm::SaturatingAdd(plan.bytes, estimateBytes(allocation));
+    for (const ByValueArgument &copy : plan.copies)
+      plan.bytes = llvm::SaturatingAdd(plan.bytes, copy.bytes);
+  } else {
+    llvm::append_range(found.others, std::exchange(found.fixed, {}));
+  }
+
+  uint64_t limit = caller.isInCycle ? kMaxRecursiveFrameBytes : kMaxFrameBytes;
+  if (plan.bytes &&
+      llvm::SaturatingAdd(plan.bytes, caller.inlinedStackBytes) > limit)
+    return Reason::StackTooLarge;
+  if (leftToHooks)
+    return std::nullopt;
+
+  plan.hoisted = std::move(found.fixed);
+  plan.restoresStack = !found.others.empty() || !plan.frame;
+  if (!plan.restoresStack)
+    return std::nullopt;
+  for (Operation *allocation : found.others)
+    if (!isa<memref::AllocaOp, LLVM::AllocaOp>(allocation))
+      return Verdict(Reason::StackNotReleased, allocation);
+  // A task may be suspended, and then has no stack to come back to.
+  while (!ownsFrame(region->getParentOp()))
+    region = region->getParentRegion();
+  if (isTask(region->getParentOp()))
+    return Verdict(Reason::StackNotReleased, region->getParentOp());
+  return std::nullopt;
+}
+
+void hoistAllocation(Operation *allocation, Region &frame) {
+  allocation->moveBefore(&frame.front(), frame.front().begin());
+  OpBuilder builder(allocation);
+  for (OpOperand &operand : allocation->getOpOperands())
+    operand.set(builder.clone(*operand.get().getDefiningOp())->getResult(0));
+}
+
+Value copyByValue(OpBuilder &builder, Location loc, Value pointer,
+                  const ByValueArgument &argument, Region *frame) {
+  auto constant = [&](OpBuilder &at, uint64_t value) {
+    return LLVM::ConstantOp::create(
+        at, loc, at.getI64IntegerAttr(static_cast<int64_t>(value)));
+  };
+  OpBuilder start = frame ? OpBuilder::atBlockBegin(&frame->front()) : builder;
+  Value slot =
+      LLVM::AllocaOp::create(start, loc, pointer.getType(), argument.type,
+                             constant(start, 1), argument.alignment);
+  LLVM::MemcpyOp::create(builder, loc, slot, pointer,
+                         constant(builder, argument.bytes),
+                         /*isVolatile=*/false);
+  return slot;
+}
+
+Value saveStack(OpBuilder &builder, Location loc) {
+  return LLVM::StackSaveOp::create(
+      builder, loc, LLVM::LLVMPointerType::get(builder.getContext()));
+}
+
+void restoreStack(OpBuilder &builder, Value saved) {
+  LLVM::StackRestoreOp::create(builder, saved.getLoc(), saved);
+}
+
+} // namespace mlir::braid::inlining
