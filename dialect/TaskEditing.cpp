@@ -14,20 +14,32 @@ static TaskOpInterface moveToTwin(RewriterBase &rewriter,
   for (Type payload : task.getTaskBody().getTerminator()->getOperandTypes())
     types.push_back(task.getTaskValueType(payload));
 
-  OpBuilder::InsertionGuard guard(rewriter);
+  OpBuilder::InsertPoint point = rewriter.saveInsertionPoint();
   rewriter.setInsertionPoint(task);
   Operation *twin = rewriter.insert(Operation::create(
       task.getLoc(), task->getName(), types, task->getOperands(),
       task->getRawDictionaryAttrs(), task->getPropertiesStorage(),
       /*successors=*/{}, /*numRegions=*/1));
+  // The caller's insertion point must outlive `task`.
+  if (point.isSet() && point.getPoint() == task->getIterator())
+    rewriter.setInsertionPoint(twin);
+  else
+    rewriter.restoreInsertionPoint(point);
   Region &body = twin->getRegion(0);
   rewriter.inlineRegionBefore(task->getRegion(0), body, body.end());
   return cast<TaskOpInterface>(twin);
 }
 
-static bool isVisibleBefore(Value value, Operation *op,
-                            DominanceInfo &dominance) {
-  // An op is not inside itself, but properlyDominates needs telling.
+static bool isVisibleAt(Value value, Operation *op, DominanceInfo &dominance) {
+  // Dominance sees through isolation, and lets a task in a graph region use its
+  // own results.
+  for (Operation *inner = op;
+       inner->getParentRegion() != value.getParentRegion();) {
+    inner = inner->getParentOp();
+    if (!inner || inner->hasTrait<OpTrait::IsIsolatedFromAbove>() ||
+        inner == value.getDefiningOp())
+      return false;
+  }
   return value.getDefiningOp() != op && dominance.properlyDominates(value, op);
 }
 
@@ -38,7 +50,7 @@ FailureOr<TaskOpInterface> braid::addTaskResults(RewriterBase &rewriter,
   DominanceInfo dominance;
   for (Value value : values)
     if (value.getParentBlock() != &body &&
-        !isVisibleBefore(value, task, dominance))
+        !isVisibleAt(value, body.getTerminator(), dominance))
       return rewriter.notifyMatchFailure(task, "the yield cannot see a value");
   if (values.empty())
     return task;
@@ -55,12 +67,19 @@ FailureOr<TaskOpInterface> braid::addTaskResults(RewriterBase &rewriter,
 FailureOr<Block::BlockArgListType>
 braid::addTaskOperands(RewriterBase &rewriter, TaskOpInterface task,
                        ValueRange operands) {
+  // The siblings of an operand are visible. Asking for dominance instead would
+  // renumber the block, once for each task that a pass edits.
+  SmallPtrSet<Operation *, 4> producers;
+  for (Value operand : task->getOperands())
+    if (Operation *producer = operand.getDefiningOp())
+      producers.insert(producer);
   DominanceInfo dominance;
   for (Value operand : operands) {
     auto type = dyn_cast<TaskValueTypeInterface>(operand.getType());
     if (!type || type != task.getTaskValueType(type.getPayloadType()))
       return rewriter.notifyMatchFailure(task, "an operand is no task value");
-    if (!isVisibleBefore(operand, task, dominance))
+    if (!producers.contains(operand.getDefiningOp()) &&
+        !isVisibleAt(operand, task, dominance))
       return rewriter.notifyMatchFailure(task, "the task cannot see a value");
   }
 
@@ -76,13 +95,14 @@ braid::addTaskOperands(RewriterBase &rewriter, TaskOpInterface task,
   return body.getArguments().take_back(added.size());
 }
 
-TaskOpInterface braid::dropUnusedTaskResults(RewriterBase &rewriter,
-                                             TaskOpInterface task) {
+TaskOpInterface
+braid::dropUnusedTaskResults(RewriterBase &rewriter, TaskOpInterface task,
+                             function_ref<bool(Value)> canDrop) {
   BitVector unused;
   SmallVector<Value> kept = {task.getTaskToken()};
   for (Value result : task.getTaskResults()) {
-    unused.push_back(result.use_empty());
-    if (!result.use_empty())
+    unused.push_back(result.use_empty() && (!canDrop || canDrop(result)));
+    if (!unused.back())
       kept.push_back(result);
   }
   if (unused.none())

@@ -25,10 +25,11 @@ FailureOr<Block::BlockArgListType> addTaskOperands(RewriterBase &rewriter,
                                                    TaskOpInterface task,
                                                    ValueRange operands);
 
-/// Replaces `task` with one that lacks its unused value results. Returns
-/// `task` itself if it has none.
-TaskOpInterface dropUnusedTaskResults(RewriterBase &rewriter,
-                                      TaskOpInterface task);
+/// Replaces `task` with one that lacks its unused value results, or those of
+/// them that `canDrop` accepts. Returns `task` itself if it has none.
+TaskOpInterface
+dropUnusedTaskResults(RewriterBase &rewriter, TaskOpInterface task,
+                      function_ref<bool(Value)> canDrop = nullptr);
 
 } // namespace braid
 } // namespace mlir

@@ -5,6 +5,9 @@
 
 namespace mlir::braid {
 
+/// The lowering that the output of `--braid-gpu-async` is meant for.
+enum class GpuLowering { Unspecified, Braid, Stock };
+
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION
 #include "braid/transforms/gpu/Passes.h.inc"

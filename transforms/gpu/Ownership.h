@@ -1,0 +1,29 @@
+// Decides where the stream of each token ends, so that each is destroyed once.
+
+#ifndef BRAID_TRANSFORMS_GPU_OWNERSHIP_H
+#define BRAID_TRANSFORMS_GPU_OWNERSHIP_H
+
+#include "mlir/IR/Builders.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+namespace mlir::braid::gpu_detail {
+
+/// On every path, a token meets exactly one move or one drop.
+struct Ownership {
+  struct Drop {
+    Value token;
+    OpBuilder::InsertPoint point;
+  };
+
+  /// The uses that take the stream over. Any other use only borrows it.
+  DenseSet<OpOperand *> moves;
+  /// Where a token dies without a use that takes it.
+  SmallVector<Drop> drops;
+};
+
+/// Gives each task and each edge tokens of its own, and then decides.
+Ownership assignOwnership(FunctionOpInterface function);
+
+} // namespace mlir::braid::gpu_detail
+
+#endif // BRAID_TRANSFORMS_GPU_OWNERSHIP_H

@@ -1,0 +1,142 @@
+#include "Plan.h"
+
+#include "Tokens.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace mlir::braid::gpu_detail {
+namespace {
+
+/// Returns nothing if some user of the task cannot be given a token.
+SmallVector<Operation *, 2> findConsumers(Operation *task) {
+  Block *block = task->getBlock();
+  Operation *firstAwait = nullptr;
+  for (Operation *user : task->getUsers())
+    if (isa<AwaitOpInterface>(user) && user->getBlock() == block &&
+        (!firstAwait || user->isBeforeInBlock(firstAwait)))
+      firstAwait = user;
+
+  llvm::SmallSetVector<Operation *, 2> consumers;
+  for (OpOperand &use : task->getUses()) {
+    Operation *user = block->findAncestorOpInBlock(*use.getOwner());
+    // From the first await on, the work is the enclosing code's to track.
+    if (firstAwait && (!user || firstAwait->isBeforeInBlock(user)))
+      continue;
+    if (!isAwaitedOnce(use) || !task->isBeforeInBlock(user))
+      return {};
+    consumers.insert(use.getOwner());
+  }
+  return consumers.takeVector();
+}
+
+/// The host wait that ends `body`, if it is the one user of tokens made there.
+Operation *findLastWait(Block &body) {
+  Operation *op = body.getTerminator()->getPrevNode();
+  while (op && op->getNumRegions() == 0 && !isa<AwaitOpInterface>(op) &&
+         isMemoryEffectFree(op))
+    op = op->getPrevNode();
+  auto wait = dyn_cast_or_null<gpu::WaitOp>(op);
+  if (!wait || wait.getAsyncToken() || wait->getNumOperands() == 0 ||
+      !wait->getDiscardableAttrDictionary().empty())
+    return nullptr;
+  bool ownsTokens = llvm::all_of(wait->getOperands(), [&](Value token) {
+    return token.hasOneUse() && token.getParentBlock() == &body;
+  });
+  return ownsTokens ? op : nullptr;
+}
+
+class Planner {
+public:
+  explicit Planner(Plan &plan) : plan(plan) {}
+
+  void summarizeRegions(Operation *op, Summary &summary);
+
+private:
+  void summarizeBlock(Block &block, Summary &summary);
+  void summarizeTask(TaskOpInterface task, Summary &summary);
+  void receive(Operation *consumer, Summary &summary);
+
+  Plan &plan;
+  /// The work that each consumer is expected to be handed.
+  DenseMap<Operation *, Footprint> handed;
+};
+
+void Planner::receive(Operation *consumer, Summary &summary) {
+  if (auto entry = handed.find(consumer); entry != handed.end())
+    summary.pending.add({entry->second, {}});
+}
+
+void Planner::summarizeRegions(Operation *op, Summary &summary) {
+  for (Region &region : op->getRegions()) {
+    for (Block &block : region) {
+      Summary inner;
+      summarizeBlock(block, inner);
+      summary.include(inner);
+      if (block.getNumSuccessors() != 0)
+        plan.blocks[&block] = std::move(inner);
+    }
+  }
+}
+
+void Planner::summarizeTask(TaskOpInterface task, Summary &summary) {
+  summary.needsThreading = true;
+  receive(task, summary);
+  summarizeBlock(task.getTaskBody(), summary);
+  Operation *lastWait = findLastWait(task.getTaskBody());
+  if (lastWait)
+    summary.pending.add({Footprint::everything(), {}});
+  if (summary.pending.empty())
+    return;
+  Footprint pending = summary.pending.takeAll().footprint;
+  Deferral deferral = {findConsumers(task), lastWait};
+  for (Operation *consumer : deferral.consumers)
+    handed[consumer] |= pending;
+  if (!deferral.consumers.empty())
+    plan.deferrals[task] = std::move(deferral);
+}
+
+void Planner::summarizeBlock(Block &block, Summary &summary) {
+  for (Operation &op : block) {
+    Role role = getRole(&op);
+    Footprint own = plan.footprints.lookup(&op);
+    summary.footprint |= own;
+    if (role == Role::Await) {
+      receive(&op, summary);
+    } else if (role == Role::Device) {
+      summary.needsThreading = true;
+      auto async = cast<gpu::AsyncOpInterface>(op);
+      if (async.getAsyncToken())
+        summary.pending.split(own);
+      else if (async.getAsyncDependencies().empty())
+        summary.pending.add({own, {}});
+      else
+        summary.pending.add({Footprint::everything(), {}});
+    } else if (op.getNumRegions() == 0 || isa<SymbolOpInterface>(op)) {
+      summary.pending.split(own);
+    } else {
+      Summary inner = {own, {}};
+      if (role == Role::Task)
+        summarizeTask(cast<TaskOpInterface>(op), inner);
+      else
+        summarizeRegions(&op, inner);
+      if (role == Role::Host)
+        inner.pending = {};
+      if (role == Role::Host || (role == Role::Loop && inner.pending.empty()))
+        summary.pending.split(inner.footprint);
+      summary.include(inner);
+      plan.ops[&op] = std::move(inner);
+    }
+  }
+}
+
+} // namespace
+
+Plan makePlan(FunctionOpInterface function, FootprintAnalysis &analysis) {
+  Plan plan;
+  plan.footprints = analysis.run(function);
+  Summary summary;
+  Planner(plan).summarizeRegions(function, summary);
+  return plan;
+}
+
+} // namespace mlir::braid::gpu_detail
