@@ -145,59 +145,73 @@ bool CallGraph::visitReferences(Operation *op, Operation *table,
 // Summaries
 //===----------------------------------------------------------------------===//
 
-void CallGraph::summarizeOp(Operation *op, Nesting nesting, Operation *table,
-                            bool findsCalls, BodySummary &summary) {
-  ++summary.ops;
-  Function *callee = nullptr;
-  if (auto call = dyn_cast<CallOpInterface>(op); call && findsCalls) {
-    callee = functionOf.lookup(call.resolveCallableInTable(&symbolTables));
-    summary.calls.push_back({call, callee, nesting});
-    summary.cost += kCallCost;
-    summary.hasIndirectCalls |= isa<Value>(call.getCallableForCallee());
-    if (callee)
-      ++summary.references[callee];
-  } else if (!op->hasTrait<OpTrait::ConstantLike>() &&
-             !op->hasTrait<OpTrait::IsTerminator>()) {
-    ++summary.cost;
-  }
-
-  summary.namesSymbols |= visitReferences(op, table, [&](Function &function) {
-    if (&function == callee) {
-      callee = nullptr; // Counted above.
-      return;
-    }
-    function.isAddressTaken = true;
-    ++summary.references[&function];
-  });
-
-  if (!op->getNumRegions())
-    return;
-  ++nesting.regions;
-  nesting.loops += isa<LoopLikeOpInterface>(op);
-  // The simplifier may change a table within a body, so none is cached.
-  findsCalls &= !op->hasTrait<OpTrait::SymbolTable>();
-  for (Region &region : op->getRegions())
-    summarize(region, nesting, table, findsCalls, summary);
-}
-
-void CallGraph::summarize(BlockRange blocks, Nesting nesting, Operation *table,
-                          bool findsCalls, BodySummary &summary) {
+/// Calls `visit(op, nesting, isInNestedTable)` on each op, outer ones first.
+template <typename Fn>
+static void walkBody(BlockRange blocks, Nesting nesting, bool isInNestedTable,
+                     Fn &&visit) {
   if (blocks.empty())
     return;
-  summary.depth = std::max(summary.depth, nesting.regions);
   SmallPtrSet<Block *, 4> looping = findBlocksInLoops(*blocks.begin());
   for (Block &block : blocks) {
     Nesting here = {nesting.regions, nesting.loops + looping.contains(&block)};
-    for (Operation &op : block)
-      summarizeOp(&op, here, table, findsCalls, summary);
+    for (Operation &op : block) {
+      visit(&op, here, isInNestedTable);
+      for (Region &region : op.getRegions())
+        walkBody(region,
+                 {here.regions + 1, here.loops + isa<LoopLikeOpInterface>(op)},
+                 isInNestedTable || op.hasTrait<OpTrait::SymbolTable>(), visit);
+    }
   }
 }
 
-SmallVector<CallSite, 1>
-CallGraph::findCalls(Function &caller, BlockRange blocks, Nesting nesting) {
-  BodySummary summary;
-  summarize(blocks, nesting, caller.table, /*findsCalls=*/true, summary);
-  return std::move(summary.calls);
+/// A symbol table within a body is opaque: the simplifier may change it at any
+/// time, so its names cannot be cached.
+static CallOpInterface asVisibleCall(Operation *op, bool isInNestedTable) {
+  return isInNestedTable ? nullptr : dyn_cast<CallOpInterface>(op);
+}
+
+Function *CallGraph::resolveCall(CallOpInterface call) {
+  return functionOf.lookup(call.resolveCallableInTable(&symbolTables));
+}
+
+void CallGraph::summarize(Function &function) {
+  BodySummary &summary = function.summary;
+  auto visit = [&](Operation *op, Nesting nesting, bool isInNestedTable) {
+    ++summary.ops;
+    summary.depth = std::max(summary.depth, nesting.regions);
+    Function *callee = nullptr;
+    if (CallOpInterface call = asVisibleCall(op, isInNestedTable)) {
+      callee = resolveCall(call);
+      summary.calls.push_back({call, callee, nesting});
+      summary.cost += kCallCost;
+      summary.hasIndirectCalls |= isa<Value>(call.getCallableForCallee());
+      if (callee)
+        summary.references.push_back(callee);
+    } else if (!op->hasTrait<OpTrait::ConstantLike>() &&
+               !op->hasTrait<OpTrait::IsTerminator>()) {
+      ++summary.cost;
+    }
+    summary.namesSymbols |=
+        visitReferences(op, function.table, [&](Function &target) {
+          if (&target == callee) {
+            callee = nullptr; // Counted above.
+            return;
+          }
+          target.isAddressTaken = true;
+          summary.references.push_back(&target);
+        });
+  };
+  for (Region &region : function.op->getRegions())
+    walkBody(region, {}, function.op->hasTrait<OpTrait::SymbolTable>(), visit);
+}
+
+void CallGraph::findCalls(BlockRange blocks, Nesting nesting,
+                          SmallVectorImpl<CallSite> &calls) {
+  walkBody(blocks, nesting, /*isInNestedTable=*/false,
+           [&](Operation *op, Nesting here, bool isInNestedTable) {
+             if (CallOpInterface call = asVisibleCall(op, isInNestedTable))
+               calls.push_back({call, resolveCall(call), here});
+           });
 }
 
 Function *CallGraph::getCallee(const CallSite &site) {
@@ -215,9 +229,7 @@ Function *CallGraph::getCallee(const CallSite &site) {
     describe(*local, op, op->getParentWithTrait<OpTrait::SymbolTable>());
     local->isLocal = true;
     local->isDiscardable = isMemoryEffectFree(op);
-    if (local->body)
-      summarize(*local->body, {}, local->table, /*findsCalls=*/true,
-                local->summary);
+    summarize(*local);
   }
   local->uses = op->hasOneUse() ? 1 : 2;
   return local.get();
@@ -227,18 +239,19 @@ Function *CallGraph::getCallee(const CallSite &site) {
 // Use counts
 //===----------------------------------------------------------------------===//
 
-void CallGraph::release(Function &function, unsigned count) {
-  assert(function.uses >= count && "released a use that was not counted");
-  function.uses -= count;
-  if (!function.uses)
+void CallGraph::release(Function &function) {
+  assert(function.uses && "released a use that was not counted");
+  if (!--function.uses)
     maybeUnused.push_back(&function);
 }
 
 void CallGraph::releaseReferences(Function &function) {
-  for (auto [target, count] : function.summary.references)
-    release(*target, count);
+  for (Function *target : function.summary.released)
+    ++target->uses;
+  for (Function *target : function.summary.references)
+    release(*target);
   for (Function *target : function.attributeReferences)
-    release(*target, 1);
+    release(*target);
   opCount -= function.summary.ops;
   function.summary = {};
   function.attributeReferences.clear();
@@ -249,12 +262,10 @@ void CallGraph::refresh(Function &function) {
   releaseReferences(function);
 
   BodySummary &summary = function.summary;
-  bool findsCalls = !function.op->hasTrait<OpTrait::SymbolTable>();
-  for (Region &region : function.op->getRegions())
-    summarize(region, {}, function.table, findsCalls, summary);
+  summarize(function);
   opCount += summary.ops;
-  for (auto [target, count] : summary.references)
-    target->uses += count;
+  for (Function *target : summary.references)
+    ++target->uses;
   visitReferences(function.op, function.table, [&](Function &target) {
     function.attributeReferences.push_back(&target);
     ++target.uses;
@@ -268,14 +279,14 @@ void CallGraph::refresh(Function &function) {
 
 void CallGraph::noteInlining(Function &caller, const CallSite &site,
                              Function &callee, int64_t growth) {
+  assert(callee.summary.released.empty() && "the callee needs a refresh");
   BodySummary &summary = caller.summary;
-  for (auto [target, count] : callee.summary.references) {
-    summary.references[target] += count;
-    target->uses += count;
-  }
+  llvm::append_range(summary.references, callee.summary.references);
+  for (Function *target : callee.summary.references)
+    ++target->uses;
   if (site.callee) {
-    --summary.references[site.callee];
-    release(*site.callee, 1);
+    summary.released.push_back(site.callee);
+    release(*site.callee);
   }
   summary.ops += growth;
   opCount += growth;
@@ -320,7 +331,7 @@ void CallGraph::eraseUnreachable() {
       reach(&function);
   while (!worklist.empty()) {
     Function *function = worklist.pop_back_val();
-    for (auto [target, count] : function->summary.references)
+    for (Function *target : function->summary.references)
       reach(target);
     for (Function *target : function->attributeReferences)
       reach(target);

@@ -3,7 +3,6 @@
 
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/Interfaces/CallInterfaces.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 #include <deque>
@@ -35,8 +34,10 @@ struct CallSite {
 struct BodySummary {
   /// In the order of the text.
   SmallVector<CallSite, 1> calls;
-  /// How often the body names each function, by a call or otherwise.
-  llvm::SmallMapVector<Function *, unsigned, 1> references;
+  /// The functions that the body names, by a call or otherwise, once each time.
+  SmallVector<Function *, 2> references;
+  /// Those of `references` whose calls have since been inlined.
+  SmallVector<Function *, 0> released;
   int64_t ops = 0;
   /// The ops that do work; a call counts as several.
   uint64_t cost = 0;
@@ -83,7 +84,7 @@ struct Function {
   uint64_t inlinedStackBytes = 0;
   /// The inlined functions that might reach themselves through a pointer, each
   /// with the iteration that first inlined it.
-  llvm::SmallMapVector<Function *, unsigned, 1> history;
+  SmallVector<std::pair<Function *, unsigned>, 0> history;
 };
 
 /// The functions under one op, with use counts that are kept up to date as
@@ -102,9 +103,9 @@ public:
   /// until the next `refresh`.
   Function *getCallee(const CallSite &site);
 
-  /// Returns the calls in `blocks`, which lie in `caller` at `nesting`.
-  SmallVector<CallSite, 1> findCalls(Function &caller, BlockRange blocks,
-                                     Nesting nesting);
+  /// Adds the calls in `blocks`, which lie at `nesting`, to `calls`.
+  void findCalls(BlockRange blocks, Nesting nesting,
+                 SmallVectorImpl<CallSite> &calls);
 
   /// Accounts for a copy of `callee`, which adds `growth` ops, taking the place
   /// of `site`. Comes before the rewrite.
@@ -125,14 +126,12 @@ private:
 
   void collect(Operation *op, Operation *table,
                SmallVectorImpl<std::pair<Operation *, Operation *>> &others);
-  void summarize(BlockRange blocks, Nesting nesting, Operation *table,
-                 bool findsCalls, BodySummary &summary);
-  void summarizeOp(Operation *op, Nesting nesting, Operation *table,
-                   bool findsCalls, BodySummary &summary);
+  Function *resolveCall(CallOpInterface call);
+  void summarize(Function &function);
   bool visitReferences(Operation *op, Operation *table, ReferenceFn visit);
   bool visitReferences(Attribute attr, Operation *table, ReferenceFn visit);
   void resolve(SymbolRefAttr reference, Operation *table, ReferenceFn visit);
-  void release(Function &function, unsigned count);
+  void release(Function &function);
   void releaseReferences(Function &function);
 
   Operation *root;

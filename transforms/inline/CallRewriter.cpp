@@ -95,6 +95,8 @@ private:
   /// From the callee's arguments, and from all of a body that is copied.
   IRMapping mapping;
   SmallVector<Operation *, 0> standIns;
+  /// The terminator of a flat body, which is on its way out.
+  Operation *flatReturn = nullptr;
 };
 
 Value CallRewriter::Step::convert(Value value, Type type) {
@@ -164,6 +166,8 @@ void CallRewriter::Step::relocate(BlockRange blocks, Location caller) {
     for (BlockArgument argument : block.getArguments())
       argument.setLoc(rewriter.locations.join(argument.getLoc(), caller));
     for (Operation &op : block) {
+      if (&op == flatReturn)
+        break;
       op.setLoc(rewriter.locations.join(op.getLoc(), caller));
       for (Region &region : op.getRegions())
         relocate(region, caller);
@@ -172,6 +176,8 @@ void CallRewriter::Step::relocate(BlockRange blocks, Location caller) {
 }
 
 void CallRewriter::Step::adaptBody(BlockRange blocks) {
+  if (placement.isFlat)
+    flatReturn = &blocks.begin()->back();
   if (!isa<UnknownLoc>(call.getLoc()))
     relocate(blocks, rewriter.locations.shorten(call.getLoc()));
   for (Operation *allocation : placement.stack.hoisted)

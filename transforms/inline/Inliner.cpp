@@ -60,10 +60,14 @@ OpenCall Inliner::apply(Function &caller, const CallSite &site,
   ++changes;
   isSimplified.reset(caller.index);
   caller.inlinedStackBytes += decision.placement.stack.bytes;
-  for (auto entry : callee.history)
-    caller.history.insert(entry);
+  auto remember = [&](Function *function, unsigned when) {
+    if (!llvm::is_contained(llvm::make_first_range(caller.history), function))
+      caller.history.emplace_back(function, when);
+  };
+  for (auto [function, when] : callee.history)
+    remember(function, when);
   if (callee.isAddressTaken && callee.summary.hasIndirectCalls)
-    caller.history.insert({&callee, iteration});
+    remember(&callee, iteration);
   graph.noteInlining(caller, site, callee, decision.growth);
 
   OpenCall open = rewriter.open(site.call, callee.op, decision, inspect);
@@ -77,43 +81,54 @@ OpenCall Inliner::apply(Function &caller, const CallSite &site,
 }
 
 void Inliner::absorbSingleUses(Function &caller) {
-  /// A call, and the function whose body it came with.
+  auto isSingleUse = [](const CallSite &site) {
+    return site.callee && site.callee->hasOneUse();
+  };
+  SmallVectorImpl<CallSite> &kept = caller.summary.calls;
+  if (llvm::none_of(kept, isSingleUse))
+    return;
+
+  // A call to visit, with the function it was written in, or one to close.
   using Visit = std::pair<CallSite, Function *>;
   SmallVector<std::variant<Visit, OpenCall>> worklist;
-  auto push = [&](ArrayRef<CallSite> sites, Function &writtenIn) {
-    for (const CallSite &site : llvm::reverse(sites))
-      if (site.callee && site.callee->hasOneUse())
-        worklist.push_back(Visit(site, &writtenIn));
+  auto push = [&](SmallVectorImpl<CallSite> &sites, Function &writtenIn) {
+    while (!sites.empty())
+      worklist.push_back(Visit(sites.pop_back_val(), &writtenIn));
   };
+  push(kept, caller);
 
-  uint64_t changesBefore = changes;
-  push(caller.summary.calls, caller);
+  SmallVector<CallSite> exposed;
   while (!worklist.empty()) {
     auto next = worklist.pop_back_val();
     if (auto *open = std::get_if<OpenCall>(&next)) {
       rewriter.close(*open);
       continue;
     }
-    const CallSite &site = std::get<Visit>(next).first;
-    Function &callee = *site.callee;
-    Decision decision = planner.decide(caller, site, &callee, iteration);
-    if (!decision.verdict.inlines())
+    auto [site, writtenIn] = std::get<Visit>(next);
+    Decision decision;
+    if (isSingleUse(site) && site.callee != &caller) {
+      // In a cycle, a callee may have had its turn as a caller.
+      if (!site.callee->summary.released.empty())
+        graph.refresh(*site.callee);
+      decision = planner.decide(caller, site, site.callee, iteration);
+    }
+    if (!decision.verdict.inlines()) {
+      kept.push_back(site);
       continue;
+    }
 
-    report.noteInlined(*std::get<Visit>(next).second, site, callee, decision);
+    Function &callee = *site.callee;
+    report.noteInlined(*writtenIn, site, callee, decision);
     Nesting nesting = site.nesting;
     nesting.regions += decision.placement.needsWrapper;
-    bool hasCalls = !callee.summary.calls.empty();
-    SmallVector<CallSite, 1> exposed;
     worklist.push_back(
         apply(caller, site, callee, decision, [&](BlockRange blocks) {
-          if (hasCalls)
-            exposed = graph.findCalls(caller, blocks, nesting);
+          if (!callee.summary.calls.empty())
+            graph.findCalls(blocks, nesting, exposed);
         }));
     push(exposed, callee);
   }
-  if (changes != changesBefore)
-    graph.refresh(caller);
+  
 }
 
 /// Returns whether a move is better left to the next top-down sweep. It is not

@@ -40,9 +40,9 @@ static bool isRecursive(const Function &caller, const CallSite &site,
   // Moving a body leaves one function fewer, so it cannot go on for ever.
   if (callee.hasOneUse())
     return false;
-  const auto *inlined = caller.history.find(&callee);
-  return callee.cutsCycle ||
-         (inlined != caller.history.end() && inlined->second < iteration);
+  return callee.cutsCycle || llvm::any_of(caller.history, [&](auto entry) {
+           return entry.first == &callee && entry.second < iteration;
+         });
 }
 
 bool Planner::exceedsThreshold(const Function &caller,

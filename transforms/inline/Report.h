@@ -3,6 +3,7 @@
 
 #include "braid/transforms/inline/CallGraph.h"
 #include "braid/transforms/inline/Decision.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace mlir::braid::inlining {
 
