@@ -225,13 +225,15 @@ void CallRewriter::Step::joinBlocks(Block &entry, Block *continuation) {
 OpenCall CallRewriter::Step::run(function_ref<void(BlockRange)> inspect) {
   if (placement.needsWrapper)
     wrapInRegion(call);
+  // This may replace block arguments, so it comes before any value is noted.
+  Block *continuation = placement.isFlat ? nullptr : splitAfter(call);
   builder.setInsertionPoint(call);
   Value savedStack;
   if (placement.stack.restoresStack)
     savedStack = saveStack(builder, call.getLoc());
   passArguments();
 
-  Block *continuation = placement.isFlat ? nullptr : splitAfter(call);
+  
   BlockRange blocks = insertBody();
   adaptBody(blocks);
   inspect(blocks);
