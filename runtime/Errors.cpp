@@ -1,0 +1,49 @@
+#include "braid/runtime/Errors.h"
+
+#include "braid/runtime/Runtime.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+#include <vector>
+
+using namespace mlir::braid;
+
+static std::mutex unhandledMutex;
+
+// One entry for each assertion of the program at most, so a scan is cheap.
+static std::vector<const char *> unhandled;
+
+void runtime::exitWithMessage(const char *message) {
+  // Never unlocked: of several threads that fail at once, one reports.
+  static std::mutex exiting;
+  exiting.lock();
+  std::fflush(nullptr);
+  std::fprintf(stderr, "%s\n", message);
+  // Static destructors would pull code and data from under running tasks.
+  std::_Exit(EXIT_FAILURE);
+}
+
+void runtime::markHandled(const char *error) {
+  std::lock_guard lock(unhandledMutex);
+  unhandled.erase(std::remove(unhandled.begin(), unhandled.end(), error),
+                  unhandled.end());
+}
+
+void runtime::exitOnUnhandledError() {
+  std::lock_guard lock(unhandledMutex);
+  if (!unhandled.empty())
+    exitWithMessage(unhandled.front());
+}
+
+void braidExitOnError(const char *error) {
+  if (error)
+    runtime::exitWithMessage(error);
+}
+
+void braidRaise(const char *error) {
+  std::lock_guard lock(unhandledMutex);
+  if (std::find(unhandled.begin(), unhandled.end(), error) == unhandled.end())
+    unhandled.push_back(error);
+}
