@@ -1,5 +1,17 @@
 include "mlir/Pass/PassBase.td"
 
-def ToLLVMPass : Pass<"braid-to-llvm"> {
-  let summary = "Lowers to the LLVM dialect";
+def ToLLVMPass : Pass<"braid-to-llvm", "::mlir::ModuleOp"> {
+  let summary = "Lowers a program on buffers to the LLVM dialect";
+  let description = [{
+    Takes the output of `--braid-pipeline`, or any program without tensors in
+    the `braid`, `affine`, `arith`, `async`, `bufferization`, `cf`, `complex`,
+    `func`, `index`, `linalg`, `llvm`, `math`, `memref`, `scf`, `ub` and
+    `vector` dialects and the host side of `gpu`. An op that it cannot lower
+    is an error. Parallel loops run in sequence.
+
+    Tasks and `cf.assert` become calls of Braid's runtime. An await, an
+    assertion or a handle may be anywhere: in loops, in carried values, in
+    functions that tasks call. A task that awaits becomes a coroutine, so the
+    output must go through one of LLVM's default pipelines, at any level.
+  }];
 }

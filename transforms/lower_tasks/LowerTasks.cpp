@@ -1,0 +1,102 @@
+#include "braid/transforms/lower_tasks/LowerTasks.h"
+
+#include "braid/transforms/lower_tasks/TaskLowering.h"
+#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/IR/AttrTypeSubElements.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/RegionUtils.h"
+
+using namespace mlir;
+using namespace mlir::braid;
+
+static std::optional<Type> convertHandle(Type type) {
+  if (!isHandle(type))
+    return std::nullopt;
+  return LLVM::LLVMPointerType::get(type.getContext());
+}
+
+TaskLowering::TaskLowering(ModuleOp module)
+    : module(module), symbols(module), runtime(symbols),
+      converter(module.getContext(),
+                LowerToLLVMOptions(module.getContext(), DataLayout(module))),
+      pointerType(LLVM::LLVMPointerType::get(module.getContext())) {
+  converter.addConversion(convertHandle);
+}
+
+void TaskLowering::addFunction(func::FuncOp function, const Twine &stem) {
+  function.setSymName((stem + "." + Twine(numFunctionsAdded++)).str());
+  function.setPrivate();
+  function->setDiscardableAttr(
+      "llvm.linkage",
+      LLVM::LinkageAttr::get(module.getContext(), LLVM::Linkage::Internal));
+  symbols.insert(function);
+}
+
+/// No op is left that tells a handle from a pointer, so types change in place.
+static void replaceHandleTypes(ModuleOp module) {
+  AttrTypeReplacer replacer;
+  replacer.addReplacement(convertHandle);
+  auto retype = [&](ValueRange values) {
+    for (Value value : values)
+      value.setType(replacer.replace(value.getType()));
+  };
+  module.walk([&](Block *block) {
+    retype(block->getArguments());
+    for (Operation &op : *block) {
+      retype(op.getResults());
+      if (auto function = dyn_cast<func::FuncOp>(op))
+        function.setType(replacer.replace(function.getFunctionType()));
+    }
+  });
+}
+
+namespace {
+
+struct LowerTasksPass : PassWrapper<LowerTasksPass, OperationPass<ModuleOp>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(LowerTasksPass)
+
+  StringRef getName() const override { return "BraidLowerTasks"; }
+
+  void getDependentDialects(DialectRegistry &registry) const override {
+    registry.insert<async::AsyncDialect, cf::ControlFlowDialect,
+                    func::FuncDialect, LLVM::LLVMDialect, ub::UBDialect>();
+    createSCFToControlFlowPass()->getDependentDialects(registry);
+  }
+
+  void runOnOperation() override {
+    WalkResult walk = getOperation().walk(
+        [&](ModuleOp module) { return WalkResult(lower(module)); });
+    if (walk.wasInterrupted())
+      return signalPassFailure();
+    replaceHandleTypes(getOperation());
+  }
+
+  LogicalResult lower(ModuleOp module) {
+    TaskLowering lowering(module);
+    if (failed(outlineTasks(lowering)) || failed(lowering.runtime.getStatus()))
+      return failure();
+
+    OpPassManager flatten(ModuleOp::getOperationName());
+    flatten.addPass(createSCFToControlFlowPass());
+    if (failed(runPipeline(flatten, module)))
+      return failure();
+    // Definitions need not dominate uses there, which liveness relies on.
+    IRRewriter rewriter(&getContext());
+    for (auto function : module.getOps<FunctionOpInterface>())
+      (void)eraseUnreachableBlocks(rewriter, function->getRegions());
+
+    specializeCallees(lowering);
+    for (auto function : module.getOps<FunctionOpInterface>())
+      if (failed(lowerRuntimeOps(lowering, function)))
+        return failure();
+    return lowering.runtime.getStatus();
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Pass> braid::createLowerTasksPass() {
+  return std::make_unique<LowerTasksPass>();
+}
