@@ -1,1 +1,3 @@
-int main() { return 1; }
+#include "braid/tools/run/Run.h"
+
+int main(int argc, char **argv) { return mlir::braid::runMain(argc, argv); }

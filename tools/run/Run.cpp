@@ -1,0 +1,189 @@
+#include "braid/tools/run/Run.h"
+
+#include "braid/tools/Upstream.h"
+#include "braid/tools/run/EntryPoint.h"
+#include "braid/tools/run/Jit.h"
+#include "braid/tools/run/Statistics.h"
+#include "braid/transforms/Pipeline.h"
+#include "braid/transforms/Register.h"
+#include "braid/transforms/convert/Passes.h"
+#include "braid/transforms/to_llvm/Passes.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Support/FileUtilities.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/SourceMgr.h"
+
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+
+using namespace mlir;
+using namespace mlir::braid;
+namespace cl = llvm::cl;
+
+namespace {
+
+struct Options {
+  cl::OptionCategory category{"Options"};
+  cl::opt<std::string> file{cl::Positional, cl::Required,
+                            cl::desc("<file, or - for standard input>"),
+                            cl::cat(category)};
+  cl::opt<std::string> entry{"entry", cl::init("main"), cl::value_desc("name"),
+                             cl::desc("The function to run (default: main)"),
+                             cl::cat(category)};
+  cl::list<std::string> arguments{
+      "arg", cl::value_desc("literal"),
+      cl::desc("The next argument, such as 42, 2.5 or "
+               "'dense<[1, 2]> : tensor<2xi32>'"),
+      cl::cat(category)};
+  cl::list<std::string> libraries{
+      "shared-libs", cl::CommaSeparated, cl::value_desc("paths"),
+      cl::desc("Libraries that define the program's external functions"),
+      cl::cat(category)};
+  cl::opt<unsigned> threads{
+      "threads", cl::value_desc("count"),
+      cl::desc("How many threads run tasks (default: one for each core)"),
+      cl::cat(category)};
+  cl::opt<bool> stats{
+      "stats",
+      cl::desc("Report times, allocations and copies on standard error"),
+      cl::cat(category)};
+  cl::opt<bool> noPipeline{
+      "no-pipeline",
+      cl::desc("Skip --braid-pipeline, for a program already on buffers"),
+      cl::cat(category)};
+};
+
+} // namespace
+
+static constexpr unsigned maxThreads = 256;
+
+static LogicalResult report(const Twine &message) {
+  llvm::errs() << "braid-run: error: " << message << '\n';
+  return failure();
+}
+
+/// LLVM's own options share the parser, and some share a name with ours.
+static void removeConflictingOptions() {
+  for (StringRef name : {"stats", "threads"})
+    if (cl::Option *option = cl::getRegisteredOptions().lookup(name))
+      option->removeArgument();
+}
+
+/// A crash of the program must not look like one of the compiler, nor lose
+/// what the program has printed.
+static void reportCrashes() {
+  // The crash may be a stack overflow.
+  static char memory[1 << 16];
+  stack_t stack = {memory, 0, sizeof(memory)};
+  sigaltstack(&stack, nullptr);
+
+  struct sigaction action = {};
+  action.sa_flags = SA_ONSTACK | SA_RESETHAND;
+  action.sa_handler = [](int signal) {
+    std::fflush(stdout);
+    (void)report(Twine("the program crashed: ") + strsignal(signal));
+    std::raise(signal);
+  };
+  for (int signal : {SIGBUS, SIGFPE, SIGILL, SIGSEGV})
+    sigaction(signal, &action, nullptr);
+}
+
+/// Verifies once, at the end; after each pass it would double the time taken.
+static LogicalResult runPasses(ModuleOp module,
+                               function_ref<void(OpPassManager &)> addPasses) {
+  auto passes = PassManager::on<ModuleOp>(module.getContext());
+  passes.enableVerifier(false);
+  addPasses(passes);
+  return failure(failed(passes.run(module)) || failed(verify(module)));
+}
+
+static std::unique_ptr<Jit> compile(ModuleOp module, const Options &options) {
+  StringRef name = options.entry;
+  name.consume_front("@");
+  FailureOr<EntryPoint> entry =
+      EntryPoint::find(module, name, options.arguments);
+  if (failed(entry) || failed(runPasses(module, [&](OpPassManager &passes) {
+        if (!options.noPipeline)
+          buildPipeline(passes);
+        passes.addPass(createConvertFromBraidPass());
+      })))
+    return nullptr;
+
+  FailureOr<StringRef> start = entry->addStartFunction();
+  if (failed(start) || failed(runPasses(module, [&](OpPassManager &passes) {
+        if (options.stats)
+          addCountingPasses(passes);
+        passes.addPass(createToLLVMPass());
+      })))
+    return nullptr;
+  return Jit::create(module, *start, name, options.libraries);
+}
+
+static LogicalResult run(const Options &options) {
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point begun = Clock::now();
+
+  if (options.threads.getNumOccurrences() &&
+      (options.threads < 1 || options.threads > maxThreads))
+    return report("--threads must be from 1 to " + Twine(maxThreads) +
+                  ", not " + Twine(options.threads.getValue()));
+  // `bazel run` starts programs in a folder of its own.
+  if (const char *folder = std::getenv("BUILD_WORKING_DIRECTORY"))
+    if (std::error_code error = llvm::sys::fs::set_current_path(folder))
+      return report(Twine("cannot enter '") + folder + "': " + error.message());
+
+  std::string error;
+  std::unique_ptr<llvm::MemoryBuffer> input =
+      openInputFile(options.file, &error);
+  if (!input)
+    return report(error);
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(std::move(input), SMLoc());
+
+  DialectRegistry registry;
+  registerUpstreamDialects(registry);
+  registerDialects(registry);
+  // Idle compiler threads would hold memory that is the program's to use.
+  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
+  context.printOpOnDiagnostic(false);
+  SourceMgrDiagnosticHandler diagnostics(sources, &context);
+  ScopedDiagnosticHandler unlocated(&context, [](Diagnostic &diagnostic) {
+    if (!isa<UnknownLoc>(diagnostic.getLocation()) ||
+        diagnostic.getSeverity() != DiagnosticSeverity::Error)
+      return failure();
+    (void)report(diagnostic.str());
+    return success();
+  });
+
+  OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(sources, &context);
+  std::unique_ptr<Jit> jit = module ? compile(*module, options) : nullptr;
+  if (!jit)
+    return failure();
+
+  if (options.stats)
+    startCounting();
+  reportCrashes();
+  Clock::time_point compiled = Clock::now();
+  if (failed(jit->run(options.threads)))
+    return failure();
+  Clock::time_point ended = Clock::now();
+  if (std::fflush(stdout) != 0 || std::ferror(stdout))
+    return report("cannot write to standard output");
+  if (options.stats)
+    printStatistics(llvm::errs(), compiled - begun, ended - compiled);
+  return success();
+}
+
+int braid::runMain(int argc, char **argv) {
+  removeConflictingOptions();
+  Options options;
+  cl::HideUnrelatedOptions(options.category);
+  cl::ParseCommandLineOptions(argc, argv,
+                              "Compiles an MLIR program and runs it.\n");
+  return failed(run(options)) ? EXIT_FAILURE : EXIT_SUCCESS;
+}
