@@ -233,7 +233,6 @@ OpenCall CallRewriter::Step::run(function_ref<void(BlockRange)> inspect) {
     savedStack = saveStack(builder, call.getLoc());
   passArguments();
 
-  
   BlockRange blocks = insertBody();
   adaptBody(blocks);
   inspect(blocks);

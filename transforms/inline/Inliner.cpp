@@ -128,7 +128,6 @@ void Inliner::absorbSingleUses(Function &caller) {
         }));
     push(exposed, callee);
   }
-  
 }
 
 /// Returns whether a move is better left to the next top-down sweep. It is not

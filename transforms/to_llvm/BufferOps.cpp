@@ -3,6 +3,7 @@
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Async/IR/AsyncTypes.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -92,6 +93,43 @@ static void lowerAllocaScope(memref::AllocaScopeOp op) {
   rewriter.eraseOp(terminator);
 }
 
+/// Whether stack memory could be named after an iteration of `loop`, by a
+/// carried value or by a task. MLIR forbids that, but stock lowering allows it.
+static bool mayKeepStackMemory(Operation *loop) {
+  auto isPlain = [](Type type) {
+    return type.isIntOrIndexOrFloat() || isa<VectorType, ComplexType>(type);
+  };
+  return !llvm::all_of(loop->getResultTypes(), isPlain) ||
+         loop->walk([](Operation *op) {
+               return WalkResult(failure(llvm::any_of(
+                   op->getResultTypes(),
+                   llvm::IsaPred<async::TokenType, async::ValueType>)));
+             })
+             .wasInterrupted();
+}
+
+/// Most loops are allocation scopes, so `--canonicalize` drops an explicit
+/// scope from the end of one. Upstream's lowering then never frees the memory.
+static void freeStackEachIteration(Operation *loop) {
+  Block &body = loop->getRegion(0).front();
+  auto builder = OpBuilder::atBlockBegin(&body);
+  Value stack = LLVM::StackSaveOp::create(
+      builder, loop->getLoc(), builder.getType<LLVM::LLVMPointerType>());
+  builder.setInsertionPoint(body.getTerminator());
+  LLVM::StackRestoreOp::create(builder, loop->getLoc(), stack);
+}
+
+static void freeStackInLoops(ModuleOp module) {
+  SetVector<Operation *> scopes;
+  module.walk([&](memref::AllocaOp op) {
+    scopes.insert(op->getParentWithTrait<OpTrait::AutomaticAllocationScope>());
+  });
+  for (Operation *scope : scopes)
+    if (isa_and_present<LoopLikeOpInterface>(scope) &&
+        scope->getNumRegions() == 1 && !mayKeepStackMemory(scope))
+      freeStackEachIteration(scope);
+}
+
 namespace {
 
 struct LowerBufferOpsPass
@@ -109,6 +147,7 @@ struct LowerBufferOpsPass
     LLVMTypeConverter converter(
         &getContext(),
         LowerToLLVMOptions(&getContext(), DataLayout(getOperation())));
+    freeStackInLoops(getOperation());
     getOperation().walk([&](Operation *op) {
       if (isa<memref::CopyOp, linalg::CopyOp>(op))
         lowerCopy(op, op->getOperand(0), op->getOperand(1), converter);

@@ -6,7 +6,7 @@
 namespace mlir::braid {
 
 /// Lowers the buffer ops that upstream lowers slowly or not at all: ranked
-/// copies, and `memref.alloca_scope` around structured control flow.
+/// copies, and the scopes of stack memory.
 std::unique_ptr<Pass> createLowerBufferOpsPass();
 
 } // namespace mlir::braid
