@@ -1,0 +1,4 @@
+extern "C" int triple(int x) { return 3 * x; }
+
+// Shares its name with a function of libm.
+extern "C" int gamma(int x) { return x + 1; }
