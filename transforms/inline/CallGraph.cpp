@@ -288,6 +288,7 @@ void CallGraph::noteInlining(Function &caller, const CallSite &site,
     summary.released.push_back(site.callee);
     release(*site.callee);
   }
+  summary.hasIndirectCalls |= callee.summary.hasIndirectCalls;
   summary.ops += growth;
   opCount += growth;
 }

@@ -99,6 +99,11 @@ public:
   /// The number of ops under the root, itself included.
   int64_t getOpCount() const { return opCount; }
 
+  /// Returns the function called `name` in `table`, or null.
+  Function *lookup(Operation *table, StringAttr name) {
+    return functionOf.lookup(symbolTables.lookupSymbolIn(table, name));
+  }
+
   /// Returns what `site` calls, or null. The result for a local callable lasts
   /// until the next `refresh`.
   Function *getCallee(const CallSite &site);

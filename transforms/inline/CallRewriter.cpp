@@ -183,6 +183,8 @@ void CallRewriter::Step::adaptBody(BlockRange blocks) {
   for (Operation *allocation : placement.stack.hoisted)
     hoistAllocation(mapping.lookupOrDefault(allocation),
                     *placement.stack.frame);
+  for (Operation *tailCall : placement.stack.tailCalls)
+    clearTailCall(mapping.lookupOrDefault(tailCall));
   hooks.processInlinedCallBlocks(call, blocks);
   for (Operation *standIn : standIns) {
     standIn->replaceAllUsesWith(standIn->getOperands());

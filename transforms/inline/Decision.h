@@ -36,6 +36,7 @@ enum class Reason : uint8_t {
   UnknownTerminator,
   ExitInNestedRegion,
   ArgumentPassing,
+  RequiredTailCall,
   StackTooLarge,
   StackNotReleased,
   AffineRules,
@@ -77,6 +78,9 @@ struct StackPlan {
   uint64_t bytes = 0;
   /// Whether other allocations remain, to be released after the body.
   bool restoresStack = false;
+  /// The callee's tail calls, which promise not to touch its frame, and would
+  /// now be promising that of the caller's.
+  SmallVector<Operation *, 0> tailCalls;
 };
 
 /// How the callee's body is to be fitted in at the call.

@@ -7,6 +7,7 @@
 
 #include "braid/transforms/inline/CallOrder.h"
 #include "braid/transforms/inline/CallRewriter.h"
+#include "braid/transforms/inline/DirectCalls.h"
 #include "llvm/ADT/BitVector.h"
 
 #include <variant>
@@ -165,8 +166,15 @@ LogicalResult Inliner::simplify(ArrayRef<Function *> functions) {
     changed.push_back(function);
     ops.push_back(function->op);
   }
+  auto resolveIndirectCalls = [&] {
+    for (Function *function : changed)
+      if (function->summary.hasIndirectCalls)
+        makeCallsDirect(graph, *function);
+  };
+  resolveIndirectCalls();
   if (failed(runPipelines(ops)))
     return failure();
+  resolveIndirectCalls();
 
   report.noteSimplified(changed.size());
   changes += changed.size();

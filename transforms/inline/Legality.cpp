@@ -123,7 +123,8 @@ Obstacle PlacementPlanner::checkCall() {
 Obstacle PlacementPlanner::checkDestination() {
   // Whatever held a call can hold its body in these; the affine rules are
   // checked op by op.
-  if (isAffineOp(parent) || isNamed(parent, {"async.execute"}) ||
+  if (isAffineOp(parent) ||
+      isNamed(parent, {"async.execute", "gpu.func", "gpu.launch"}) ||
       hooks.isLegalToInline(&destination, &body, isCloned, arguments))
     return std::nullopt;
 

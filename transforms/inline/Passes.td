@@ -34,7 +34,7 @@ def BraidInlinePass : Pass<"braid-inline"> {
            "The largest cost of a callee that is copied to an ordinary call">,
     Option<"maxGrowth", "max-growth", "unsigned", "10",
            "The largest output, as a multiple of the input's ops; 0 for any">,
-    Option<"maxDepth", "max-depth", "unsigned", "16",
+    Option<"maxDepth", "max-depth", "unsigned", "64",
            "The deepest nesting of regions that inlining may create">,
     Option<"remarks", "remarks", "bool", "false",
            "Emit a remark with the decision, cost and reason for each call">,

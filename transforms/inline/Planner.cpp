@@ -37,9 +37,10 @@ static bool isRecursive(const Function &caller, const CallSite &site,
   if (&caller == &callee ||
       (callee.isLocal && callee.op->isAncestor(site.call)))
     return true;
-  // Moving a body leaves one function fewer, so it cannot go on for ever.
+  // Moving a body leaves one function fewer, so it cannot go on for ever. But a
+  // caller that is to be inlined must not be made to call itself.
   if (callee.hasOneUse())
-    return false;
+    return callee.cutsCycle && caller.isAlwaysInline;
   return callee.cutsCycle || llvm::any_of(caller.history, [&](auto entry) {
            return entry.first == &callee && entry.second < iteration;
          });

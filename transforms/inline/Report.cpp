@@ -58,6 +58,8 @@ static const char *getWording(Reason reason) {
     return "the callee's '{0}' cannot end a block of a nested region";
   case Reason::ArgumentPassing:
     return "an argument is passed in memory in a way that needs a call";
+  case Reason::RequiredTailCall:
+    return "the callee makes a call that must be a tail call";
   case Reason::StackTooLarge:
     return "the caller's stack frame would grow too large";
   case Reason::StackNotReleased:

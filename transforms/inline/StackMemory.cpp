@@ -98,18 +98,19 @@ static uint64_t estimateBytes(Operation *allocation) {
 }
 
 namespace {
-/// The allocations that a function's return releases.
-struct Allocations {
+/// The allocations that a function's return releases, and its tail calls.
+struct FrameUses {
   /// With `repeats`, an op of `region` may have several live allocations.
   void collect(Region &region, bool repeats, bool isParallel);
 
   /// Those that one slot of a fixed size can stand in for.
   SmallVector<Operation *, 0> fixed;
   SmallVector<Operation *, 0> others;
+  SmallVector<LLVM::CallOp, 0> tailCalls;
 };
 } // namespace
 
-void Allocations::collect(Region &region, bool repeats, bool isParallel) {
+void FrameUses::collect(Region &region, bool repeats, bool isParallel) {
   if (region.empty())
     return;
   SmallPtrSet<Block *, 4> looping = findBlocksInLoops(region.front());
@@ -123,6 +124,10 @@ void Allocations::collect(Region &region, bool repeats, bool isParallel) {
                        });
         (isFixed ? fixed : others).push_back(&op);
       }
+      if (auto call = dyn_cast<LLVM::CallOp>(op))
+        if (call.getTailCallKind() == LLVM::TailCallKind::Tail ||
+            call.getTailCallKind() == LLVM::TailCallKind::MustTail)
+          tailCalls.push_back(call);
       if (!op.getNumRegions() || ownsFrame(&op))
         continue;
       bool innerRepeats = !isSequentialScope(&op) &&
@@ -181,7 +186,7 @@ static Obstacle planCopies(CallOpInterface call, CallableOpInterface callee,
 /// Returns whether the LLVM dialect's own hooks will hoist or release `found`
 /// correctly. They add lifetime markers too, which lets slots be shared.
 static bool llvmHooksSuffice(CallOpInterface call, Region &body,
-                             const Allocations &found) {
+                             const FrameUses &found) {
   if (!isa<LLVM::CallOp>(call) || !isa<LLVM::LLVMFuncOp>(call->getParentOp()))
     return false;
   auto isDynamic = [&](Operation *op) {
@@ -199,8 +204,13 @@ Obstacle planStack(const Function &caller, CallOpInterface call,
                    const Function &callee, StackPlan &plan) {
   if (Obstacle obstacle = planCopies(call, callee.op, plan.copies))
     return obstacle;
-  Allocations found;
+  FrameUses found;
   found.collect(*callee.body, /*repeats=*/false, /*isParallel=*/false);
+  for (LLVM::CallOp tailCall : found.tailCalls) {
+    if (tailCall.getTailCallKind() == LLVM::TailCallKind::MustTail)
+      return Reason::RequiredTailCall;
+    plan.tailCalls.push_back(tailCall);
+  }
   if (found.fixed.empty() && found.others.empty() && plan.copies.empty())
     return std::nullopt;
 
@@ -219,7 +229,9 @@ Obstacle planStack(const Function &caller, CallOpInterface call,
     llvm::append_range(found.others, std::exchange(found.fixed, {}));
   }
 
-  uint64_t limit = caller.isInCycle ? kMaxRecursiveFrameBytes : kMaxFrameBytes;
+  bool mayRecur = caller.isInCycle ||
+                  (caller.isAddressTaken && caller.summary.hasIndirectCalls);
+  uint64_t limit = mayRecur ? kMaxRecursiveFrameBytes : kMaxFrameBytes;
   if (plan.bytes &&
       llvm::SaturatingAdd(plan.bytes, caller.inlinedStackBytes) > limit)
     return Reason::StackTooLarge;
@@ -262,6 +274,10 @@ Value copyByValue(OpBuilder &builder, Location loc, Value pointer,
                          constant(builder, argument.bytes),
                          /*isVolatile=*/false);
   return slot;
+}
+
+void clearTailCall(Operation *call) {
+  cast<LLVM::CallOp>(call).setTailCallKind(LLVM::TailCallKind::None);
 }
 
 Value saveStack(OpBuilder &builder, Location loc) {

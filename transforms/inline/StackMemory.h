@@ -23,6 +23,9 @@ void hoistAllocation(Operation *allocation, Region &frame);
 Value copyByValue(OpBuilder &builder, Location loc, Value pointer,
                   const ByValueArgument &argument, Region *frame);
 
+/// Makes an ordinary call of one of a plan's `tailCalls`.
+void clearTailCall(Operation *call);
+
 /// `restoreStack` releases what has been allocated since `saveStack`.
 Value saveStack(OpBuilder &builder, Location loc);
 void restoreStack(OpBuilder &builder, Value saved);

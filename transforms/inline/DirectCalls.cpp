@@ -1,0 +1,63 @@
+#include "braid/transforms/inline/DirectCalls.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+
+namespace mlir::braid::inlining {
+
+static void makeDirect(func::CallIndirectOp call) {
+  auto address = call.getCallee().getDefiningOp<func::ConstantOp>();
+  if (!address || call->getRawDictionaryAttrs().empty())
+    return;
+  OpBuilder builder(call);
+  auto direct =
+      func::CallOp::create(builder, call.getLoc(), address.getValue(),
+                           call.getResultTypes(), call.getArgOperands());
+  for (NamedAttribute attr : call->getAttrs())
+    direct->setAttr(attr.getName(), attr.getValue());
+  call->replaceAllUsesWith(direct);
+  call.erase();
+}
+
+/// Returns the address that was called, if `call` is now direct.
+static Operation *makeDirect(LLVM::CallOp call, CallGraph &graph,
+                             Operation *table) {
+  if (call.getCallee())
+    return nullptr;
+  auto address =
+      call.getCalleeOperands().front().getDefiningOp<LLVM::AddressOfOp>();
+  Function *target =
+      address ? graph.lookup(table, address.getGlobalNameAttr().getAttr())
+              : nullptr;
+  auto callee = target ? dyn_cast<LLVM::LLVMFuncOp>(*target->op) : nullptr;
+  // A direct call is verified against its callee, debug information included.
+  if (!callee || callee.getFunctionType() != call.getCalleeFunctionType() ||
+      callee.getCConv() != call.getCConv() ||
+      (isa<UnknownLoc>(call.getLoc()) &&
+       callee.getLoc()->findInstanceOf<FusedLoc>()))
+    return nullptr;
+  call.setCalleeAttr(address.getGlobalNameAttr());
+  call.getCalleeOperandsMutable().erase(0);
+  return address;
+}
+
+void makeCallsDirect(CallGraph &graph, const Function &function) {
+  SmallVector<Operation *> unusedAddresses;
+  function.op->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (op->hasTrait<OpTrait::SymbolTable>())
+      return WalkResult::skip();
+    if (auto call = dyn_cast<func::CallIndirectOp>(op)) {
+      makeDirect(call);
+      return WalkResult::skip();
+    }
+    if (auto call = dyn_cast<LLVM::CallOp>(op))
+      if (Operation *address = makeDirect(call, graph, function.table);
+          address && address->use_empty())
+        unusedAddresses.push_back(address);
+    return WalkResult::advance();
+  });
+  for (Operation *address : unusedAddresses)
+    address->erase();
+}
+
+} // namespace mlir::braid::inlining

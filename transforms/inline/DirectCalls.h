@@ -1,0 +1,15 @@
+#ifndef BRAID_TRANSFORMS_INLINE_DIRECTCALLS_H
+#define BRAID_TRANSFORMS_INLINE_DIRECTCALLS_H
+
+#include "braid/transforms/inline/CallGraph.h"
+
+namespace mlir::braid::inlining {
+
+/// Turns the calls in `function` through a constant address into direct ones,
+/// where the canonicalizer falls short: it leaves `llvm.call` alone, and drops
+/// the attributes of `func.call_indirect`, `no_inline` among them.
+void makeCallsDirect(CallGraph &graph, const Function &function);
+
+} // namespace mlir::braid::inlining
+
+#endif // BRAID_TRANSFORMS_INLINE_DIRECTCALLS_H
