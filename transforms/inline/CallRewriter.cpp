@@ -79,7 +79,8 @@ private:
   void passArguments();
   Value passResult(Value value, unsigned position);
   BlockRange insertBody();
-  void relocate(BlockRange blocks, Location caller);
+  void relocate(BlockRange blocks, Location caller, bool skipsConstants);
+  bool willHoistConstants();
   void adaptBody(BlockRange blocks);
   Operation *joinFlat(Block &block);
   void joinBlocks(Block &entry, Block *continuation);
@@ -161,25 +162,39 @@ BlockRange CallRewriter::Step::insertBody() {
   return {std::next(before), after};
 }
 
-void CallRewriter::Step::relocate(BlockRange blocks, Location caller) {
+void CallRewriter::Step::relocate(BlockRange blocks, Location caller,
+                                  bool skipsConstants) {
   for (Block &block : blocks) {
     for (BlockArgument argument : block.getArguments())
       argument.setLoc(rewriter.locations.join(argument.getLoc(), caller));
     for (Operation &op : block) {
-      if (&op == flatReturn)
-        break;
+      if (&op == flatReturn ||
+          (skipsConstants && op.hasTrait<OpTrait::ConstantLike>()))
+        continue;
       op.setLoc(rewriter.locations.join(op.getLoc(), caller));
       for (Region &region : op.getRegions())
-        relocate(region, caller);
+        relocate(region, caller, /*skipsConstants=*/false);
     }
   }
+}
+
+/// The canonicalizer drops the location of a constant that it hoists past
+/// another op. Interning locations is the dearest part of a rewrite, so none is
+/// made for those.
+bool CallRewriter::Step::willHoistConstants() {
+  Operation *previous = call->getPrevNode();
+  return rewriter.isCanonicalizedNext && previous &&
+         !previous->hasTrait<OpTrait::ConstantLike>() &&
+         isa<CallableOpInterface>(call->getParentOp()) &&
+         call->getParentOp()->hasTrait<OpTrait::IsIsolatedFromAbove>();
 }
 
 void CallRewriter::Step::adaptBody(BlockRange blocks) {
   if (placement.isFlat)
     flatReturn = &blocks.begin()->back();
   if (!isa<UnknownLoc>(call.getLoc()))
-    relocate(blocks, rewriter.locations.shorten(call.getLoc()));
+    relocate(blocks, rewriter.locations.shorten(call.getLoc()),
+             willHoistConstants());
   for (Operation *allocation : placement.stack.hoisted)
     hoistAllocation(mapping.lookupOrDefault(allocation),
                     *placement.stack.frame);

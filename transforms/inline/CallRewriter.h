@@ -20,7 +20,10 @@ struct OpenCall {
 /// the caller's.
 class CallRewriter {
 public:
-  explicit CallRewriter(const InlinerInterface &hooks) : hooks(hooks) {}
+  /// `isCanonicalizedNext` promises that the canonicalizer will be run on each
+  /// isolated function that is inlined into.
+  CallRewriter(const InlinerInterface &hooks, bool isCanonicalizedNext)
+      : hooks(hooks), isCanonicalizedNext(isCanonicalizedNext) {}
 
   /// Puts `callee`'s body before `call`, and shows its blocks to `inspect`.
   /// The IR is not valid until the result has been given to `close`.
@@ -36,6 +39,7 @@ private:
   class Step;
 
   const InlinerInterface &hooks;
+  bool isCanonicalizedNext;
   CallSiteLocations locations;
   AffineRepair affineRepair;
 };

@@ -18,10 +18,11 @@ namespace {
 class Inliner {
 public:
   Inliner(CallGraph &graph, const Limits &limits, InlinePolicy policy,
-          SimplifyFn runPipelines, Report &report)
-      : graph(graph), limits(limits), runPipelines(runPipelines),
-        report(report), hooks(graph.getRoot()->getContext()),
-        planner(graph, hooks, limits, std::move(policy)), rewriter(hooks),
+          Simplifier simplifier, Report &report)
+      : graph(graph), limits(limits), simplifier(simplifier), report(report),
+        hooks(graph.getRoot()->getContext()),
+        planner(graph, hooks, limits, std::move(policy)),
+        rewriter(hooks, simplifier.isCanonicalizer),
         isSimplified(graph.getFunctions().size()),
         wasCopied(graph.getFunctions().size()) {}
 
@@ -41,7 +42,7 @@ private:
 
   CallGraph &graph;
   const Limits &limits;
-  SimplifyFn runPipelines;
+  Simplifier simplifier;
   Report &report;
   InlinerInterface hooks;
   Planner planner;
@@ -172,7 +173,7 @@ LogicalResult Inliner::simplify(ArrayRef<Function *> functions) {
         makeCallsDirect(graph, *function);
   };
   resolveIndirectCalls();
-  if (failed(runPipelines(ops)))
+  if (failed(simplifier.run(ops)))
     return failure();
   resolveIndirectCalls();
 
@@ -253,9 +254,9 @@ LogicalResult Inliner::run() {
 }
 
 LogicalResult inlineCalls(CallGraph &graph, const Limits &limits,
-                          InlinePolicy policy, SimplifyFn simplify,
+                          InlinePolicy policy, Simplifier simplifier,
                           Report &report) {
-  return Inliner(graph, limits, std::move(policy), simplify, report).run();
+  return Inliner(graph, limits, std::move(policy), simplifier, report).run();
 }
 
 } // namespace mlir::braid::inlining

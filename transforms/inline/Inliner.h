@@ -6,13 +6,17 @@
 
 namespace mlir::braid::inlining {
 
-/// Simplifies callable ops, none of which contains another.
-using SimplifyFn = function_ref<LogicalResult(ArrayRef<Operation *>)>;
+struct Simplifier {
+  /// Simplifies callable ops, none of which contains another.
+  function_ref<LogicalResult(ArrayRef<Operation *>)> run;
+  /// Whether that means canonicalizing each one that is isolated from above.
+  bool isCanonicalizer;
+};
 
 /// Inlines the calls of `graph` and erases the functions left unused. Fails
-/// only if `simplify` does.
+/// only if `simplifier` does.
 LogicalResult inlineCalls(CallGraph &graph, const Limits &limits,
-                          InlinePolicy policy, SimplifyFn simplify,
+                          InlinePolicy policy, Simplifier simplifier,
                           Report &report);
 
 } // namespace mlir::braid::inlining

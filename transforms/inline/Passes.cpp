@@ -41,6 +41,9 @@ public:
   void runOnOperation() override;
 
 private:
+  bool hasDefaultPipeline() const {
+    return defaultPipeline.getValue() == "canonicalize";
+  }
   LogicalResult parseDefaultPipeline(OpPassManager &passes,
                                      raw_ostream &errors) const;
   LogicalResult simplify(ArrayRef<Operation *> functions,
@@ -69,7 +72,7 @@ OpPassManager *Pipelines::find(Operation *function) {
 LogicalResult BraidInlinePass::parseDefaultPipeline(OpPassManager &passes,
                                                     raw_ostream &errors) const {
   // The default has to work where no pass is registered by name.
-  if (defaultPipeline.getValue() == "canonicalize") {
+  if (hasDefaultPipeline()) {
     passes.addPass(createCanonicalizerPass());
     return success();
   }
@@ -161,7 +164,9 @@ void BraidInlinePass::runOnOperation() {
   auto simplifyFn = [&](ArrayRef<Operation *> functions) {
     return simplify(functions, idle);
   };
-  if (failed(inlineCalls(graph, limits, policy, simplifyFn, report)) ||
+  Simplifier simplifier = {simplifyFn,
+                           hasDefaultPipeline() && opPipelines.empty()};
+  if (failed(inlineCalls(graph, limits, policy, simplifier, report)) ||
       (!callGraphFile.empty() && failed(writeCallGraph(report))))
     return signalPassFailure();
 
