@@ -3,15 +3,23 @@
 #include "braid/runtime/Counters.h"
 #include "braid/runtime/Errors.h"
 #include "braid/runtime/Runtime.h"
+#include "braid/runtime/Sanitizers.h"
 #include "braid/runtime/Scheduler.h"
+
+#include "oneapi/tbb/scalable_allocator.h"
 
 #include <cstdlib>
 
 using namespace mlir::braid;
 using namespace mlir::braid::runtime;
 
+// One thread often frees what another has allocated, for which `malloc` takes
+// a lock. Sanitizers see no other allocator, though.
+static constexpr bool useMalloc =
+    BRAID_HAS_FEATURE(address_sanitizer) || BRAID_HAS_FEATURE(thread_sanitizer);
+
 void *runtime::allocate(size_t bytes) {
-  void *memory = std::malloc(bytes);
+  void *memory = useMalloc ? std::malloc(bytes) : scalable_malloc(bytes);
   if (!memory)
     exitWithMessage("error: out of memory for tasks");
   if (counters)
@@ -22,7 +30,7 @@ void *runtime::allocate(size_t bytes) {
 void runtime::deallocate(void *memory) {
   if (counters)
     counters->liveBlocks.fetch_sub(1, std::memory_order_relaxed);
-  std::free(memory);
+  useMalloc ? std::free(memory) : scalable_free(memory);
 }
 
 void Future::destroy() {
@@ -56,10 +64,35 @@ void braidComplete(void *handle, const char *error) {
   future.release();
 }
 
+namespace {
+
+struct BlockedCaller final : Waiter {
+  explicit BlockedCaller(Future &future) : Waiter(&onWake), future(future) {}
+
+  static void onParked(void *context, ParkedStack *stack) {
+    auto *self = static_cast<BlockedCaller *>(context);
+    self->stack = stack;
+    if (!self->future.addWaiter(self))
+      unpark(stack);
+  }
+
+  static Task *onWake(Waiter *self, const char *) {
+    unpark(static_cast<BlockedCaller *>(self)->stack);
+    return nullptr;
+  }
+
+  Future &future;
+  ParkedStack *stack = nullptr;
+};
+
+} // namespace
+
 const char *braidAwait(void *handle) {
   Future &future = Future::of(handle);
-  if (!future.isReady())
-    blockOn(future);
+  if (!future.isReady()) {
+    BlockedCaller caller(future);
+    park(&BlockedCaller::onParked, &caller);
+  }
   return future.getError();
 }
 

@@ -12,13 +12,16 @@ namespace {
 /// A group takes members beyond its size, and is then pending again. Valid
 /// programs need that: `async.create_group` is pure, so CSE merges groups.
 struct Group final : Future {
-  explicit Group(int64_t size) : Future(1), size(size), pending(size) {}
+  /// A group holds a reference to itself for as long as it is pending.
+  explicit Group(int64_t size)
+      : Future(size > 0 ? 2 : 1), size(size), pending(size) {}
 
   int64_t admit() {
     int64_t rank = added.fetch_add(1, std::memory_order_relaxed);
     if (rank >= size) {
       std::lock_guard lock(transition);
-      pending.fetch_add(1, std::memory_order_relaxed);
+      if (pending.fetch_add(1, std::memory_order_relaxed) == 0)
+        retain();
       if (isReady())
         makePending();
     }
@@ -29,31 +32,31 @@ struct Group final : Future {
     addError(error);
     if (pending.fetch_sub(1, std::memory_order_acq_rel) != 1)
       return nullptr;
-    std::lock_guard lock(transition);
-    if (pending.load(std::memory_order_acquire) != 0 || isReady())
-      return nullptr;
-    return makeReady();
+    std::unique_lock lock(transition);
+    bool isDone = pending.load(std::memory_order_acquire) == 0 && !isReady();
+    Task *task = isDone ? makeReady() : nullptr;
+    lock.unlock();
+    release();
+    return task;
   }
 
   Future *handle = this;
   const int64_t size;
   std::atomic<int64_t> added{0};
-  std::atomic<int64_t> pending;
   /// Held to change between pending and ready.
   std::mutex transition;
+  /// The threads that add members are not those that finish them.
+  char cacheLineGap[64];
+  std::atomic<int64_t> pending;
 };
 
 struct Membership final : Waiter {
-  explicit Membership(Group &group) : Waiter(&onWake), group(group) {
-    group.retain();
-  }
+  explicit Membership(Group &group) : Waiter(&onWake), group(group) {}
 
   static Task *onWake(Waiter *self, const char *error) {
     Group &group = static_cast<Membership *>(self)->group;
     deallocate(self);
-    Task *task = group.onMemberReady(error);
-    group.release();
-    return task;
+    return group.onMemberReady(error);
   }
 
   Group &group;

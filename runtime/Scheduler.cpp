@@ -2,7 +2,13 @@
 
 #include "braid/runtime/Errors.h"
 #include "braid/runtime/Runtime.h"
+#include "braid/runtime/Sanitizers.h"
 #include "braid/runtime/Task.h"
+
+// Otherwise the sanitizer sees the half of oneTBB that is in its headers.
+#if BRAID_HAS_FEATURE(thread_sanitizer)
+#pragma clang attribute push(BRAID_UNINSTRUMENTED, apply_to = function)
+#endif
 
 #include "oneapi/tbb/global_control.h"
 #include "oneapi/tbb/info.h"
@@ -30,31 +36,48 @@ static tbb::task_group &allTasks() {
 }
 
 void runtime::spawn(Task *task) {
-  if (task)
-    allTasks().run([task] { runChain(task); });
+  if (!task)
+    return;
+  tsan::release(task);
+  tsan::beginIgnoring();
+  allTasks().run([task] {
+    // Stacks pass between threads, and tasks on one stack never overlap.
+    void *stack = __builtin_frame_address(0);
+    tsan::beginTask();
+    tsan::acquire(stack);
+    tsan::acquire(task);
+    runChain(task);
+    tsan::release(&allTasks());
+    tsan::release(stack);
+    tsan::endTask();
+  });
+  tsan::endIgnoring();
 }
 
-// The waiting stack is set aside whole. If the thread ran other tasks on top
-// of it, one of them could wait for something that only the caller provides.
-void runtime::blockOn(Future &future) {
-  struct Blocked : Waiter {
-    Blocked() : Waiter(&onWake) {}
-    static Task *onWake(Waiter *self, const char *) {
-      tbb::task::resume(static_cast<Blocked *>(self)->point);
-      return nullptr;
-    }
-    tbb::task::suspend_point point = nullptr;
-  } blocked;
+struct runtime::ParkedStack {
+  tbb::task::suspend_point point = nullptr;
+};
 
+void runtime::park(void (*onParked)(void *, ParkedStack *), void *context) {
+  ParkedStack stack;
+  void *fiber = tsan::getFiber();
   tbb::task::suspend([&](tbb::task::suspend_point point) {
-    blocked.point = point;
-    if (!future.addWaiter(&blocked))
-      tbb::task::resume(point);
+    stack.point = point;
+    onParked(context, &stack);
+    tsan::leave();
   });
+  tsan::enter(fiber);
+  tsan::acquire(&stack);
+}
+
+void runtime::unpark(ParkedStack *stack) {
+  tsan::release(stack);
+  tbb::task::resume(stack->point);
 }
 
 void runtime::drain() {
   allTasks().wait();
+  tsan::acquire(&allTasks());
   exitOnUnhandledError();
 }
 
@@ -74,3 +97,7 @@ void braidRun(int32_t numThreads, void (*entry)(void *), void *argument) {
 }
 
 int64_t braidNumThreads() { return tbb::this_task_arena::max_concurrency(); }
+
+#if BRAID_HAS_FEATURE(thread_sanitizer)
+#pragma clang attribute pop
+#endif

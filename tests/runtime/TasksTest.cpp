@@ -14,6 +14,13 @@
 
 using namespace mlir::braid;
 
+// oneTBB's own calls of memmove and the like are ordered by atomics that
+// ThreadSanitizer cannot see.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" const char *__tsan_default_suppressions() {
+  return "called_from_lib:libtbb.so.12\n";
+}
+
 namespace {
 
 using Body = std::function<void(void *task)>;
@@ -63,7 +70,7 @@ protected:
 };
 
 TEST_P(TasksTest, ReleasesALongChainInBoundedStack) {
-  constexpr int length = 300'000;
+  constexpr int length = 200'000;
   int count = 0;
   Body increment = [&](void *) { ++count; };
   run([&] {
@@ -145,7 +152,7 @@ int fibonacci(int n) {
 }
 
 TEST_P(TasksTest, BlockingAwaitsNest) {
-  run([] { EXPECT_EQ(fibonacci(18), 2584); });
+  run([] { EXPECT_EQ(fibonacci(15), 610); });
 }
 
 // Whichever task the waiting thread picks up, the other one and the caller

@@ -159,8 +159,8 @@ LogicalResult StartBuilder::print(Value result, Type writtenType) {
 FailureOr<StringRef> StartBuilder::build(FunctionOpInterface entry,
                                          ArrayRef<DenseElementsAttr> arguments,
                                          ArrayRef<Type> writtenResultTypes) {
-  auto start = func::FuncOp::create(loc, "braid.start",
-                                    builder.getFunctionType(pointerType, {}));
+  auto start =
+      func::FuncOp::create(loc, "braid.start", builder.getFunctionType({}, {}));
   symbols.insert(start);
   builder.setInsertionPointToStart(start.addEntryBlock());
   SmallVector<Value> operands;

@@ -16,9 +16,8 @@ public:
   static FailureOr<EntryPoint> find(ModuleOp module, StringRef name,
                                     ArrayRef<std::string> literals);
 
-  /// Once the module is on buffers and in upstream dialects, adds a function of
-  /// one unused pointer that makes the call and prints the results. Returns its
-  /// name.
+  /// Once the module is on buffers and in upstream dialects, adds a function
+  /// that makes the call and prints the results. Returns its name.
   FailureOr<StringRef> addStartFunction() const;
 
 private:

@@ -143,6 +143,8 @@ LogicalResult Jit::compile(StringRef startName, StringRef entryName) {
   if (!code)
     return failure();
   code->setTargetTriple(jit->getTargetTriple());
+  hasLifecycle = code->getNamedGlobal("llvm.global_ctors") ||
+                 code->getNamedGlobal("llvm.global_dtors");
   hideAllBut(*code, startName, entryName);
 
   auto optimize = makeOptimizingTransformer(/*optLevel=*/3, /*sizeLevel=*/0,
@@ -170,9 +172,23 @@ std::unique_ptr<Jit> Jit::create(ModuleOp module, StringRef start,
   return result;
 }
 
-LogicalResult Jit::run(unsigned numThreads) {
-  if (failed(check(jit->initialize(jit->getMainJITDylib()))))
+FailureOr<Jit::Seconds> Jit::run(unsigned numThreads) {
+  // Each of these two calls compiles a helper, which takes milliseconds.
+  orc::JITDylib &program = jit->getMainJITDylib();
+  if (hasLifecycle && failed(check(jit->initialize(program))))
     return failure();
-  braidRun(numThreads, start, nullptr);
-  return check(jit->deinitialize(jit->getMainJITDylib()));
+  // The clock starts after oneTBB has.
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point begun;
+  auto timed = [&] {
+    begun = Clock::now();
+    start();
+  };
+  braidRun(
+      numThreads, [](void *self) { (*static_cast<decltype(&timed)>(self))(); },
+      &timed);
+  Seconds taken = Clock::now() - begun;
+  if (hasLifecycle && failed(check(jit->deinitialize(program))))
+    return failure();
+  return taken;
 }

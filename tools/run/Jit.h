@@ -4,6 +4,7 @@
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/ADT/StringMap.h"
 
+#include <chrono>
 #include <memory>
 #include <string>
 
@@ -28,8 +29,11 @@ public:
                                      ArrayRef<std::string> libraryPaths);
   ~Jit();
 
+  using Seconds = std::chrono::duration<double>;
+
   /// Runs global constructors, `start` and its tasks, and global destructors.
-  LogicalResult run(unsigned numThreads);
+  /// Returns the time taken by `start` and its tasks.
+  FailureOr<Seconds> run(unsigned numThreads);
 
 private:
   explicit Jit(ModuleOp module);
@@ -49,7 +53,9 @@ private:
   SmallVector<Library> libraries;
   llvm::StringMap<void *> librarySymbols;
   std::unique_ptr<llvm::orc::LLJIT> jit;
-  void (*start)(void *) = nullptr;
+  void (*start)() = nullptr;
+  /// Whether the program has global constructors or destructors.
+  bool hasLifecycle = false;
   /// The cause of a failure, of which the JIT returns only the consequence.
   std::string firstJitError;
 };

@@ -169,13 +169,13 @@ static LogicalResult run(const Options &options) {
     startCounting();
   reportCrashes();
   Clock::time_point compiled = Clock::now();
-  if (failed(jit->run(options.threads)))
+  FailureOr<Jit::Seconds> runTime = jit->run(options.threads);
+  if (failed(runTime))
     return failure();
-  Clock::time_point ended = Clock::now();
   if (std::fflush(stdout) != 0 || std::ferror(stdout))
     return report("cannot write to standard output");
   if (options.stats)
-    printStatistics(llvm::errs(), compiled - begun, ended - compiled);
+    printStatistics(llvm::errs(), compiled - begun, *runTime);
   return success();
 }
 
