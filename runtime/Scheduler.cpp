@@ -17,12 +17,17 @@
 #include "oneapi/tbb/task_group.h"
 
 #include <algorithm>
+#include <string>
+#include <sys/mman.h>
 
 using namespace mlir::braid;
 using namespace mlir::braid::runtime;
 
 /// A task may recurse as deeply as the main thread usually may.
 static constexpr size_t stackBytes = size_t{8} << 20;
+
+/// Each takes two or three of the 65,530 mappings that Linux allows by default.
+static constexpr int64_t maxParkedStacks = 20'000;
 
 static tbb::task_group &allTasks() {
   struct Tasks {
@@ -58,7 +63,25 @@ struct runtime::ParkedStack {
   tbb::task::suspend_point point = nullptr;
 };
 
+/// oneTBB crashes if it cannot map a stack, so this tries first, with room for
+/// other threads that are doing the same.
+static void checkRoomForStack(int64_t numParked) {
+  constexpr int64_t interval = 16;
+  if (numParked % interval != 0 || numParked < 4 * interval)
+    return;
+  constexpr size_t bytes = 2 * interval * stackBytes;
+  void *memory = mmap(nullptr, bytes, PROT_NONE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory == MAP_FAILED || numParked > maxParkedStacks)
+    exitWithMessage(("error: out of stacks, with " + std::to_string(numParked) +
+                     " tasks in a blocking await")
+                        .c_str());
+  munmap(memory, bytes);
+}
+
 void runtime::park(void (*onParked)(void *, ParkedStack *), void *context) {
+  static std::atomic<int64_t> numParked{0};
+  checkRoomForStack(numParked.fetch_add(1, std::memory_order_relaxed));
   ParkedStack stack;
   void *fiber = tsan::getFiber();
   tbb::task::suspend([&](tbb::task::suspend_point point) {
@@ -68,6 +91,7 @@ void runtime::park(void (*onParked)(void *, ParkedStack *), void *context) {
   });
   tsan::enter(fiber);
   tsan::acquire(&stack);
+  numParked.fetch_sub(1, std::memory_order_relaxed);
 }
 
 void runtime::unpark(ParkedStack *stack) {

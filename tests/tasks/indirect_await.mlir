@@ -1,9 +1,7 @@
 // RUN: sh %S/check.sh %s %t
 
-// Behind a function pointer an await keeps its stack. Each task waits for the
-// one made after it, and the last for main, which must not be buried beneath
-// them while it waits for the first to start.
-// CHECK: 50
+// 30,000 tasks await behind a function pointer, each for the one made after it.
+// CHECK: 30000
 
 func.func private @add_one(%value: !async.value<i64>) -> i64 {
   %c1 = arith.constant 1 : i64
@@ -27,8 +25,9 @@ func.func @link(%callee: (!async.value<i64>) -> i64, %to: !async.value<i64>) -> 
 func.func @main() -> !async.value<i64> {
   %c0 = arith.constant 0 : i64
   %c1 = arith.constant 1 : i64
-  %n = arith.constant 50 : i64
+  %n = arith.constant 30000 : i64
   %callee = func.constant @add_one : (!async.value<i64>) -> i64
+  // One thread runs this last.
   %early = async.execute {
     async.yield
   }

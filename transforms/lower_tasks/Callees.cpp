@@ -2,6 +2,8 @@
 // reach the task, as it would had the call been inlined.
 
 #include "braid/transforms/lower_tasks/TaskLowering.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
 using namespace mlir::braid;
@@ -25,13 +27,15 @@ private:
     std::optional<TaskFrame> frame;
   };
 
+  void addDispatchers();
   void findEffects();
-  func::FuncOp getCallee(func::CallOp call);
+  func::FuncOp getCallee(Operation *op);
   const Copy &getCopy(func::FuncOp callee);
-  void callAsTask(func::CallOp call, const Copy &copy, Value caller);
-  void callChecked(func::CallOp call, const Copy &copy);
+  void callAsTask(Operation *call, const Copy &copy, Value caller);
+  void callChecked(Operation *call, const Copy &copy);
 
   TaskLowering &lowering;
+  DenseMap<Type, func::FuncOp> dispatchers;
   DenseMap<Operation *, Effect> effects;
   DenseMap<Operation *, Copy> copies;
   SmallVector<Operation *> worklist;
@@ -39,8 +43,67 @@ private:
 
 } // namespace
 
-func::FuncOp CalleeSpecializer::getCallee(func::CallOp call) {
-  return lowering.symbols.lookup<func::FuncOp>(call.getCalleeAttr().getAttr());
+/// Marks the call that a dispatcher makes when it knows no better.
+static constexpr StringLiteral unknownCalleeAttrName = "braid.unknown_callee";
+
+/// Returns a function that takes the operands of an indirect call, and calls
+/// whichever of `candidates` the pointer names directly.
+static func::FuncOp createDispatcher(TaskLowering &lowering, FunctionType type,
+                                     ArrayRef<func::FuncOp> candidates) {
+  Location loc = lowering.module.getLoc();
+  OpBuilder builder(type.getContext());
+  SmallVector<Type> inputs = {type};
+  llvm::append_range(inputs, type.getInputs());
+  auto dispatcher = func::FuncOp::create(
+      loc, "", builder.getFunctionType(inputs, type.getResults()));
+  lowering.addFunction(dispatcher, "braid.dispatch");
+  builder.setInsertionPointToStart(dispatcher.addEntryBlock());
+  Value callee = dispatcher.getArgument(0);
+  ValueRange arguments = dispatcher.getArguments().drop_front();
+
+  for (func::FuncOp candidate : candidates) {
+    Value address =
+        func::ConstantOp::create(builder, loc, type, candidate.getSymName());
+    Value left = castIfNeeded(builder, loc, callee, lowering.pointerType);
+    Value right = castIfNeeded(builder, loc, address, lowering.pointerType);
+    Value matches = LLVM::ICmpOp::create(builder, loc, LLVM::ICmpPredicate::eq,
+                                         left, right);
+    Block *hit = dispatcher.addBlock(), *miss = dispatcher.addBlock();
+    cf::CondBranchOp::create(builder, loc, matches, hit, miss);
+    builder.setInsertionPointToStart(hit);
+    func::ReturnOp::create(
+        builder, loc,
+        func::CallOp::create(builder, loc, candidate, arguments).getResults());
+    builder.setInsertionPointToStart(miss);
+  }
+  auto call = func::CallIndirectOp::create(builder, loc, callee, arguments);
+  call->setDiscardableAttr(unknownCalleeAttrName, builder.getUnitAttr());
+  func::ReturnOp::create(builder, loc, call.getResults());
+  return dispatcher;
+}
+
+void CalleeSpecializer::addDispatchers() {
+  llvm::MapVector<FunctionType, SetVector<func::FuncOp>> addressTaken;
+  for (auto function : lowering.module.getOps<FunctionOpInterface>()) {
+    function->walk([&](func::ConstantOp constant) {
+      auto target = lowering.symbols.lookup<func::FuncOp>(constant.getValue());
+      if (!target.isExternal() && !lowering.taskBodies.contains(target))
+        addressTaken[target.getFunctionType()].insert(target);
+    });
+  }
+  for (auto &[type, candidates] : addressTaken)
+    dispatchers[type] =
+        createDispatcher(lowering, type, candidates.getArrayRef());
+}
+
+/// Returns a function that does the work of `op` given its operands, or null.
+func::FuncOp CalleeSpecializer::getCallee(Operation *op) {
+  if (auto call = dyn_cast<func::CallOp>(op))
+    return lowering.symbols.lookup<func::FuncOp>(
+        call.getCalleeAttr().getAttr());
+  if (isa<func::CallIndirectOp>(op) && !op->hasAttr(unknownCalleeAttrName))
+    return dispatchers.lookup(op->getOperand(0).getType());
+  return {};
 }
 
 void CalleeSpecializer::findEffects() {
@@ -53,8 +116,8 @@ void CalleeSpecializer::findEffects() {
                      llvm::IsaPred<UnrankedMemRefType>))
       continue;
     for (Operation &op : function.getOps()) {
-      if (auto call = dyn_cast<func::CallOp>(op))
-        callers[getCallee(call)].push_back(function);
+      if (func::FuncOp callee = getCallee(&op))
+        callers[callee].push_back(function);
       else if (isa<async::AwaitOp, async::AwaitAllOp, async::RuntimeAwaitOp>(
                    op))
         found.emplace_back(function, Effect::Waits);
@@ -114,14 +177,14 @@ const CalleeSpecializer::Copy &CalleeSpecializer::getCopy(func::FuncOp callee) {
   return copy;
 }
 
-void CalleeSpecializer::callAsTask(func::CallOp call, const Copy &copy,
+void CalleeSpecializer::callAsTask(Operation *call, const Copy &copy,
                                    Value caller) {
   OpBuilder builder(call);
-  Location loc = call.getLoc();
+  Location loc = call->getLoc();
   // A value is ready with its token, so one of them is enough to wait on.
-  bool needsToken = call.getNumResults() == 0;
+  bool needsToken = call->getNumResults() == 0;
   TaskFrame::Created created = copy.frame->create(
-      builder, loc, copy.function, call.getOperands(),
+      builder, loc, copy.function, call->getOperands(),
       [&](unsigned index) { return index > 0 || needsToken; });
   lowering.runtime.call(builder, loc, BRAID_RUNTIME_FUNCTION(braidTaskCall),
                         created.task, caller);
@@ -130,26 +193,29 @@ void CalleeSpecializer::callAsTask(func::CallOp call, const Copy &copy,
       async::AwaitOp::create(builder, loc, handles.front())->getResults();
   for (Value handle : handles.drop_front())
     results.push_back(async::RuntimeLoadOp::create(
-        builder, loc, call.getType(results.size()), handle));
+        builder, loc, call->getResult(results.size()).getType(), handle));
   call->replaceAllUsesWith(results);
-  call.erase();
+  call->erase();
 }
 
-void CalleeSpecializer::callChecked(func::CallOp call, const Copy &copy) {
+void CalleeSpecializer::callChecked(Operation *call, const Copy &copy) {
   OpBuilder builder(call);
-  auto checked = func::CallOp::create(builder, call.getLoc(), copy.function,
-                                      call.getOperands());
-  checked.setArgAttrsAttr(call.getArgAttrsAttr());
+  auto checked = func::CallOp::create(builder, call->getLoc(), copy.function,
+                                      call->getOperands());
+  if (auto direct = dyn_cast<func::CallOp>(call))
+    checked.setArgAttrsAttr(direct.getArgAttrsAttr());
   lowering.checkedCalls.insert(checked);
   call->replaceAllUsesWith(checked.getResults().drop_back());
-  call.erase();
+  call->erase();
 }
 
 void CalleeSpecializer::run() {
+  addDispatchers();
   findEffects();
   while (!worklist.empty()) {
     auto function = cast<func::FuncOp>(worklist.pop_back_val());
-    for (func::CallOp call : llvm::to_vector(function.getOps<func::CallOp>())) {
+    for (Operation *call :
+         llvm::to_vector(function.getOps<CallOpInterface>())) {
       func::FuncOp callee = getCallee(call);
       if (effects.lookup(callee) == Effect::None)
         continue;
@@ -162,7 +228,7 @@ void CalleeSpecializer::run() {
       callAsTask(call, copy,
                  lowering.taskBodies.contains(function)
                      ? Value(function.getArgument(0))
-                     : LLVM::ZeroOp::create(builder, call.getLoc(),
+                     : LLVM::ZeroOp::create(builder, call->getLoc(),
                                             lowering.pointerType));
     }
   }
