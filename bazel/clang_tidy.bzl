@@ -25,7 +25,10 @@ def _clang_tidy_impl(target, ctx):
     if ctx.rule.kind not in ("cc_binary", "cc_library", "cc_test"):
         return []
     toolchain = find_cpp_toolchain(ctx)
-    context = target[CcInfo].compilation_context
+    hidden = [dep[CcInfo].compilation_context for dep in getattr(ctx.rule.attr, "implementation_deps", [])]
+    context = cc_common.merge_compilation_contexts(
+        compilation_contexts = [target[CcInfo].compilation_context] + hidden,
+    )
     flags = _compile_flags(ctx, toolchain, context)
     stamps = []
     for src in [file for file in ctx.rule.files.srcs if file.extension == "cpp"]:

@@ -18,6 +18,11 @@ def Braid_Dialect : Dialect {
   // Inlining a function of several blocks turns its returns into branches.
   let dependentDialects = ["::mlir::cf::ControlFlowDialect"];
   let useDefaultTypePrinterParser = 1;
+  let extraClassDeclaration = [{
+  private:
+    void registerArrayOps();
+    void registerGuardOps();
+  }];
 }
 
 class Braid_Op<string mnemonic, list<Trait> traits = []>

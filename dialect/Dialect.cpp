@@ -60,5 +60,7 @@ void BraidDialect::initialize() {
 #define GET_OP_LIST
 #include "braid/dialect/Ops.cpp.inc"
       >();
+  registerArrayOps();
+  registerGuardOps();
   addInterfaces<InlinerModel>();
 }

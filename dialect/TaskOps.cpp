@@ -199,3 +199,17 @@ LogicalResult AwaitOp::verify() {
   return verifyTypes(*this, {"result", (*this)->getResultTypes()},
                      {"payload", payloads});
 }
+
+//===----------------------------------------------------------------------===//
+// YieldOp
+//===----------------------------------------------------------------------===//
+
+LogicalResult YieldOp::verify() {
+  Operation *parent = (*this)->getParentOp();
+  if (isa<ExecuteOp, WhileOp>(parent) ||
+      parent->getName().getStringRef() == "braid.guard")
+    return success();
+  return emitOpError("needs a 'braid.execute', 'braid.while' or 'braid.guard' "
+                     "as its parent, but found '")
+         << parent->getName() << "'";
+}

@@ -84,12 +84,16 @@ def Braid_AwaitOp : Braid_Op<"await",
 }
 
 def Braid_YieldOp : Braid_Op<"yield",
-    [ParentOneOf<["ExecuteOp", "WhileOp"]>, Pure, ReturnLike, Terminator]> {
-  let summary = "Ends a task or a loop body";
+    [Pure, ReturnLike, Terminator]> {
+  let summary = "Ends a task, a loop body or a guard";
   let description = [{
     In `braid.execute`, gives the payloads of the task's results. In the second
-    region of `braid.while`, gives the arguments of the next iteration. The
-    parent op checks the types.
+    region of `braid.while`, gives the arguments of the next iteration. In
+    `braid.guard`, gives its results. The parent op checks the types.
+
+    Rules:
+
+    1. The parent is one of those three ops.
 
     ```mlir
     braid.yield %next, %count : tensor<8xf32>, index
@@ -98,6 +102,7 @@ def Braid_YieldOp : Braid_Op<"yield",
   let arguments = (ins Variadic<AnyType>:$results);
   let builders = [OpBuilder<(ins), [{ build($_builder, $_state, {}); }]>];
   let assemblyFormat = "attr-dict ($results^ `:` type($results))?";
+  let hasVerifier = 1;
 }
 
 #endif // BRAID_TASK_OPS_TD

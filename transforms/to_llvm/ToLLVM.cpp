@@ -1,5 +1,7 @@
+#include "braid/transforms/arrays/Passes.h"
 #include "braid/transforms/convert/Passes.h"
 #include "braid/transforms/gpu/Passes.h"
+#include "braid/transforms/guards/Passes.h"
 #include "braid/transforms/lower_tasks/LowerTasks.h"
 #include "braid/transforms/to_llvm/BufferOps.h"
 #include "braid/transforms/to_llvm/Passes.h"
@@ -38,6 +40,8 @@ using namespace mlir::braid;
 /// Each pass may emit ops that only a later one lowers.
 static void buildToLLVMPipeline(OpPassManager &passes) {
   passes.addPass(createLowerGpuTokensPass());
+  passes.addPass(createLowerArraysPass());
+  passes.addPass(createLowerIOPass());
   passes.addPass(createConvertFromBraidPass());
 
   passes.addPass(createConvertBufferizationToMemRefPass());
