@@ -1,11 +1,14 @@
 #include "braid/transforms/Register.h"
 
 #include "braid/dialect/AsyncModels.h"
+#include "braid/dialect/BufferizationModels.h"
 #include "braid/dialect/Ops.h"
 #include "braid/transforms/Pipeline.h"
+#include "braid/transforms/arrays/Passes.h"
 #include "braid/transforms/bufferize/Passes.h"
 #include "braid/transforms/convert/Passes.h"
 #include "braid/transforms/gpu/Passes.h"
+#include "braid/transforms/guards/Passes.h"
 #include "braid/transforms/inline/Passes.h"
 #include "braid/transforms/to_llvm/Passes.h"
 #include "mlir/Pass/PassRegistry.h"
@@ -15,13 +18,18 @@ using namespace mlir;
 void braid::registerDialects(DialectRegistry &registry) {
   registry.insert<BraidDialect>();
   registerAsyncModels(registry);
+  registerBufferizationModels(registry);
+  registerArrayExtensions(registry);
+  registerGuardExtensions(registry);
   registerInlinerExtensions(registry);
 }
 
 void braid::registerPasses() {
+  registerArrayPasses();
   registerBufferizePasses();
   registerConvertPasses();
   registerGpuPasses();
+  registerGuardPasses();
   registerInlinePasses();
   registerToLLVMPasses();
   PassPipelineRegistration<>(

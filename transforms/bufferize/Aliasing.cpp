@@ -1,0 +1,88 @@
+#include "Aliasing.h"
+
+using namespace mlir;
+using namespace mlir::braid::bufferize;
+
+void AliasTracker::define(Value value, View view) {
+  views[value] = view;
+  LifetimeWalker::define(value);
+}
+
+void AliasTracker::retain(Value value) {
+  Buffer *buffer = views.at(value).buffer;
+  buffer->values.push_back(value);
+  hold(buffer, buffer->pins.empty() ? buffer->holder : value.getDefiningOp());
+}
+
+View AliasTracker::makeView(Value origin, StringRef readOnlyReason) {
+  return {&buffers.emplace_back(Buffer{readOnlyReason}), origin};
+}
+
+View AliasTracker::share(Value origin, ArrayRef<Buffer *> shared) {
+  View view = makeView(origin, "the tensor may share its buffer with another");
+  SmallVector<Buffer *> pins;
+  for (Buffer *buffer : shared)
+    collectPins(buffer, pins);
+  SmallPtrSet<Buffer *, 4> seen;
+  for (Buffer *pin : pins)
+    if (seen.insert(pin).second)
+      view.buffer->pins.push_back(pin);
+  return view;
+}
+
+void AliasTracker::collectPins(Buffer *buffer,
+                               SmallVectorImpl<Buffer *> &pins) {
+  // Only a writable buffer is ever pinned, and it pins nothing itself.
+  if (buffer->isWritable() && buffer->users)
+    pins.push_back(buffer);
+  for (Buffer *pin : buffer->pins)
+    if (pin->users)
+      pins.push_back(pin);
+}
+
+void AliasTracker::hold(Buffer *buffer, Operation *holder) {
+  buffer->holder = holder;
+  if (buffer->users++ == 0)
+    for (Buffer *pin : buffer->pins)
+      hold(pin, holder);
+}
+
+void AliasTracker::drop(Buffer *buffer) {
+  if (--buffer->users == 0)
+    for (Buffer *pin : buffer->pins)
+      drop(pin);
+}
+
+void AliasTracker::openSlice(Operation *extraction) {
+  openSlices.insert(extraction);
+  hold(getView(extraction->getOperand(0)).buffer, extraction);
+}
+
+void AliasTracker::closeSlice(Operation *extraction) {
+  openSlices.erase(extraction);
+  drop(getView(extraction->getOperand(0)).buffer);
+}
+
+unsigned AliasTracker::countOpenSlices(const View &view) const {
+  unsigned count = 0;
+  for (Operation *slice = view.slice; slice;) {
+    count += openSlices.contains(slice);
+    slice = getView(slice->getOperand(0)).slice;
+  }
+  return count;
+}
+
+Value AliasTracker::findLiveValue(Buffer *buffer,
+                                  function_ref<bool(Value)> isIgnored) {
+  // Dropping the dead as they are passed keeps all searches together linear.
+  SmallVectorImpl<Value> &values = buffer->values;
+  for (size_t i = values.size(); i-- > 0;) {
+    if (!isAlive(values[i])) {
+      values[i] = values.back();
+      values.pop_back();
+    } else if (!isIgnored(values[i])) {
+      return values[i];
+    }
+  }
+  return nullptr;
+}

@@ -1,0 +1,306 @@
+#include "Markers.h"
+#include "Prepare.h"
+
+#include "mlir/Analysis/Liveness.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/Transforms/RegionUtils.h"
+
+using namespace mlir;
+using namespace mlir::braid;
+using namespace mlir::braid::bufferize;
+
+/// A constant lasts as long as the program.
+static bool isConstant(Value value) {
+  Operation *op = value.getDefiningOp();
+  return op && op->hasTrait<OpTrait::ConstantLike>();
+}
+
+static void give(Edge operands, StringRef reason) {
+  for (OpOperand &operand : operands)
+    if (holdsTensor(operand.get()))
+      markUse(operand, Marker::Give, {reason});
+}
+
+static void take(ValueRange values) {
+  for (Value value : values)
+    if (holdsTensor(value))
+      markDefinition(value, Marker::Take);
+}
+
+static void replaceUsesIn(Block &block, const DenseMap<Value, Value> &names) {
+  block.walk([&](Operation *op) {
+    for (OpOperand &operand : op->getOpOperands())
+      if (Value name = names.lookup(operand.get()))
+        operand.set(name);
+  });
+}
+
+//===----------------------------------------------------------------------===//
+// Regions of several blocks
+//===----------------------------------------------------------------------===//
+
+/// Makes each block receive as arguments the tensors that it needs from others.
+static LogicalResult passTensorsAsArguments(Region &region) {
+  // Liveness keeps sets, whose order differs from run to run.
+  DenseMap<Value, unsigned> order;
+  for (Block &block : region) {
+    auto add = [&](ValueRange values) {
+      for (Value value : values)
+        if (holdsTensor(value) && !isConstant(value))
+          order.try_emplace(value, order.size());
+    };
+    if (!block.isEntryBlock())
+      add(block.getArguments());
+    for (Operation &op : block)
+      add(op.getResults());
+  }
+  if (order.empty())
+    return success();
+
+  Liveness liveness(region.getParentOp());
+  DenseMap<Block *, DenseMap<Value, Value>> names;
+  for (Block &block : llvm::drop_begin(region)) {
+    SmallVector<Value> needed;
+    for (Value value : liveness.getLiveIn(&block))
+      if (order.contains(value))
+        needed.push_back(value);
+    if (needed.empty())
+      continue;
+    llvm::sort(needed, [&](Value a, Value b) { return order[a] < order[b]; });
+    for (Value value : needed)
+      names[&block][value] = block.addArgument(value.getType(), value.getLoc());
+    for (BlockOperand &edge : block.getUses()) {
+      auto branch = dyn_cast<BranchOpInterface>(edge.getOwner());
+      if (!branch)
+        return edge.getOwner()->emitOpError(
+            "cannot be bufferized: tensors live across it, but it has no "
+            "BranchOpInterface");
+      branch.getSuccessorOperands(edge.getOperandNumber()).append(needed);
+    }
+  }
+  for (Block &block : region)
+    replaceUsesIn(block, names[&block]);
+  return success();
+}
+
+/// Gives every successor the same tensors, through a block of its own that
+/// passes on those that the old successor wants.
+static void giveToAllSuccessors(BranchOpInterface branch, StringRef reason) {
+  SetVector<Value> tensors;
+  for (Value operand : branch->getOperands())
+    if (holdsTensor(operand))
+      tensors.insert(operand);
+  if (tensors.empty())
+    return;
+  Location loc = branch.getLoc();
+  OpBuilder builder(branch);
+  SmallVector<Value> given = llvm::map_to_vector(tensors, [&](Value value) {
+    return mark(builder, loc, value, Marker::Give, {reason});
+  });
+
+  for (BlockOperand &edge : branch->getBlockOperands()) {
+    SuccessorOperands operands =
+        branch.getSuccessorOperands(edge.getOperandNumber());
+    Block *successor = edge.get();
+    Block *step = builder.createBlock(branch->getParentRegion(),
+                                      branch->getParentRegion()->end());
+    unsigned produced = operands.getProducedOperandCount();
+    SmallVector<Value> passed;
+    for (Value argument : successor->getArguments().take_front(produced))
+      passed.push_back(step->addArgument(argument.getType(), loc));
+    IRMapping names;
+    for (Value value : tensors)
+      names.map(value, step->addArgument(value.getType(), loc));
+    for (Value value : operands.getForwardedOperands())
+      passed.push_back(names.lookupOrDefault(value));
+    cf::BranchOp::create(builder, loc, successor, passed);
+    operands.getMutableForwardedOperands().assign(given);
+    edge.set(step);
+  }
+}
+
+static LogicalResult markBlockHandovers(Region &region) {
+  IRRewriter rewriter(region.getContext());
+  (void)eraseUnreachableBlocks(rewriter, region);
+  if (failed(passTensorsAsArguments(region)))
+    return failure();
+
+  StringRef reason = "each block owns the tensors that it receives";
+  // The blocks that this adds come last, and are visited too.
+  for (Block &block : region) {
+    auto branch = dyn_cast<BranchOpInterface>(block.getTerminator());
+    if (branch && branch->getNumSuccessors() > 1)
+      giveToAllSuccessors(branch, reason);
+    else if (branch)
+      give(branch->getOpOperands(), reason);
+  }
+  for (Block &block : llvm::drop_begin(region))
+    take(block.getArguments());
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
+// Tasks
+//===----------------------------------------------------------------------===//
+
+/// Nothing can be lent to a task that may outlive its block.
+static void markDetachedTask(TaskOpInterface task) {
+  StringRef reason = "the task is not awaited in the block that starts it";
+  Block &body = task.getTaskBody();
+  SetVector<Value> captures;
+  getUsedValuesDefinedAbove(task->getRegion(0), captures);
+  captures.remove_if(
+      [](Value value) { return !holdsTensor(value) || isConstant(value); });
+
+  OpBuilder outside(task);
+  DenseMap<Value, Value> names;
+  for (Value value : captures)
+    names[value] = mark(outside, task.getLoc(), value, Marker::Give, {reason});
+  replaceUsesIn(body, names);
+  for (Value value : captures) {
+    OpBuilder inside = OpBuilder::atBlockBegin(&body);
+    Value taken = mark(inside, task.getLoc(), names[value], Marker::Take);
+    names[value].replaceAllUsesExcept(taken, taken.getDefiningOp());
+  }
+
+  give(task.getTaskOperands(), reason);
+  take(body.getArguments());
+  give(body.getTerminator()->getOpOperands(), reason);
+  take(task.getTaskResults());
+}
+
+/// The buffer in a task value has no name until it is awaited, so control flow
+/// cannot lend it.
+static void markCarriedTaskValues(Operation *op) {
+  SetVector<OpOperand *> sources;
+  SetVector<Value> targets;
+  forEachFlow(op, [&](OpOperand &from, Value to) {
+    if (isTaskValue(to) && holdsTensor(to)) {
+      sources.insert(&from);
+      targets.insert(to);
+    }
+  });
+  for (OpOperand *source : sources)
+    give(*source, "a task value that is passed on owns its buffer");
+  take(targets.getArrayRef());
+}
+
+//===----------------------------------------------------------------------===//
+// The program's own memrefs
+//===----------------------------------------------------------------------===//
+
+/// Whether `use` may keep or free the buffer where this pass cannot follow.
+static bool escapes(OpOperand &use) {
+  Operation *user = use.getOwner();
+  for (Operation *op = user; op->getBlock() != use.get().getParentBlock();
+       op = op->getParentOp())
+    if (op->getParentRegion() == use.get().getParentRegion() ||
+        isa<TaskOpInterface>(op->getParentOp()))
+      return true;
+  if (user->hasTrait<OpTrait::IsTerminator>())
+    return !ControlFlow::match(user->getParentOp());
+  if (isa<ViewLikeOpInterface>(user) || ControlFlow::match(user))
+    return false;
+  auto isPlainData = [](Type type) {
+    return type.isIntOrIndexOrFloat() ||
+           isa<ComplexType, TensorType, VectorType>(type);
+  };
+  auto store = dyn_cast<memref::StoreOp>(user);
+  return isa<memref::ExtractAlignedPointerAsIndexOp>(user) ||
+         hasEffect<MemoryEffects::Free>(user, use.get()) ||
+         (store && &use == &store.getValueMutable()) ||
+         !llvm::all_of(user->getResultTypes(), isPlainData);
+}
+
+static void markEscapingBuffers(Operation *function,
+                                ArrayRef<bufferization::ToBufferOp> ops) {
+  if (ops.empty())
+    return;
+  DenseMap<Value, SmallVector<Value, 2>> sources;
+  SetVector<Value> escaping;
+  function->walk([&](Operation *op) {
+    if (auto view = dyn_cast<ViewLikeOpInterface>(op))
+      sources[op->getResult(0)].push_back(view.getViewSource());
+    forEachFlow(op, [&](OpOperand &from, Value to) {
+      sources[to].push_back(from.get());
+    });
+    for (OpOperand &use : op->getOpOperands())
+      if (holdsBuffer(use.get()) && escapes(use))
+        escaping.insert(use.get());
+  });
+  for (size_t i = 0; i < escaping.size(); ++i)
+    escaping.insert_range(sources.lookup(escaping[i]));
+  for (bufferization::ToBufferOp op : ops)
+    if (escaping.contains(op))
+      markDefinition(op, Marker::Give, {"the program keeps this memref"});
+}
+
+/// Whether the memory behind a tensor that `op` exposes may change afterwards.
+static bool exposesMutableMemory(Operation *op, const Semantics &semantics) {
+  auto toTensor = dyn_cast<bufferization::ToTensorOp>(op);
+  if (!toTensor)
+    return op->getNumResults() == 1 && holdsTensor(op->getResult(0)) &&
+           !semantics.isWritable(op->getResult(0)) && !isMemoryEffectFree(op);
+  if (!toTensor.getRestrict())
+    return true;
+  // `writable` asks that updates of the tensor reach the memref.
+  if (toTensor.getWritable())
+    return false;
+  return llvm::any_of(toTensor.getBuffer().getUsers(), [&](Operation *user) {
+    Operation *sibling = op->getBlock()->findAncestorOpInBlock(*user);
+    bool isEarlier = sibling && sibling->isBeforeInBlock(op) && !isInLoop(op);
+    return user != op && !isEarlier &&
+           !isa<memref::DimOp, memref::LoadOp>(user);
+  });
+}
+
+LogicalResult bufferize::markHandovers(Function &function,
+                                       const Semantics &semantics) {
+  SmallVector<Operation *> ops, snapshots;
+  SmallVector<bufferization::ToBufferOp> toBuffers;
+  auto markBlocks = [&](Operation *op) {
+    for (Region &region : op->getRegions())
+      if (region.getBlocks().size() > 1 && failed(markBlockHandovers(region)))
+        return WalkResult::interrupt();
+    return WalkResult::advance();
+  };
+  if (function.op->walk(markBlocks).wasInterrupted())
+    return failure();
+  function.op.getFunctionBody().walk([&](Operation *op) {
+    ops.push_back(op);
+    if (auto toBuffer = dyn_cast<bufferization::ToBufferOp>(op))
+      toBuffers.push_back(toBuffer);
+    if (exposesMutableMemory(op, semantics))
+      snapshots.push_back(op);
+  });
+
+  markEscapingBuffers(function.op, toBuffers);
+  for (Operation *op : snapshots)
+    markDefinition(op->getResult(0), Marker::Copy,
+                   {"the memory behind the tensor may change"});
+
+  DenseMap<Operation *, Operation *> taskEnds = findTaskEnds(function.op);
+  for (Operation *op : ops) {
+    Operation *parent = op->getParentOp();
+    bool isExit = op->hasTrait<OpTrait::ReturnLike>();
+    if (auto task = dyn_cast<TaskOpInterface>(op)) {
+      if (!taskEnds.contains(op))
+        markDetachedTask(task);
+    } else if (matchOwnControlFlow(op)) {
+      markCarriedTaskValues(op);
+    } else if (isa<CallOpInterface, scf::ExecuteRegionOp>(op)) {
+      if (!semantics.functions.getInternalCallee(op))
+        take(op->getResults());
+    } else if (isExit && parent == function.op && !function.isInternal) {
+      give(op->getOpOperands(), "the caller owns each result");
+    } else if (isExit && isa<scf::ExecuteRegionOp>(parent) &&
+               !parent->getRegion(0).hasOneBlock()) {
+      give(op->getOpOperands(), "a region of several blocks owns its results");
+    }
+  }
+  return success();
+}

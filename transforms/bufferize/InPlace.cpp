@@ -1,0 +1,554 @@
+#include "InPlace.h"
+
+#include "Aliasing.h"
+#include "mlir/Analysis/TopologicalSortUtils.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
+using namespace mlir;
+using namespace mlir::braid;
+using namespace mlir::braid::bufferize;
+using bufferization::BufferRelation;
+
+static bool isTensor(Value value) { return isa<TensorType>(value.getType()); }
+
+namespace {
+/// The operands through which one op uses each buffer.
+using Uses = llvm::SmallDenseMap<Buffer *, SmallVector<OpOperand *, 2>>;
+using Harmless = function_ref<bool(OpOperand &)>;
+
+class Planner : AliasTracker {
+public:
+  Planner(Function &function, const Semantics &semantics,
+          const Lifetimes &lifetimes, DenseMap<Operation *, Operation *> pairs)
+      : AliasTracker(lifetimes), function(function), semantics(semantics),
+        slicePairs(std::move(pairs)), taskEnds(findTaskEnds(function.op)),
+        updated(findUpdatedValues(function, semantics, lifetimes)) {}
+
+  FailureOr<InPlacePlan> run();
+
+private:
+  void visit(Operation *op) override;
+  void visitOp(Operation *op);
+  void visitRegions(Operation *op);
+  void visitInsertion(Operation *op, Insertion insertion);
+  void visitBranch(ControlFlow flow);
+  void visitLoop(ControlFlow flow);
+  void visitTask(TaskOpInterface task);
+
+  Uses getUses(Operation *op);
+  std::optional<Note> findConflict(OpOperand &write, Uses &uses,
+                                   Harmless isHarmless = nullptr);
+  void detour(OpOperand &operand, Note note, bool needsContents = true);
+  bool hasDetour(OpOperand &operand) { return plan.detours.contains(&operand); }
+  void consume(OpOperand &operand, Uses &uses, Harmless isHarmless = nullptr);
+  void leaveSlices(OpOperand &operand);
+  void exitExclusively(Operation *terminator);
+
+  Function &function;
+  const Semantics &semantics;
+  DenseMap<Operation *, Operation *> slicePairs, taskEnds;
+  DenseSet<Value> updated;
+  /// What tasks read, by the op after which they have ended.
+  DenseMap<Operation *, SmallVector<Buffer *>> heldByTasks;
+  InPlacePlan plan;
+  bool hasError = false;
+};
+} // namespace
+
+//===----------------------------------------------------------------------===//
+// The rule
+//===----------------------------------------------------------------------===//
+
+Uses Planner::getUses(Operation *op) {
+  Uses uses;
+  for (OpOperand &operand : op->getOpOperands())
+    if (semantics.getAccess(operand).touches)
+      uses[getView(operand.get()).buffer].push_back(&operand);
+  return uses;
+}
+
+/// `write` is safe if each user of its buffer is a slice that it lies within,
+/// or a value that dies here after uses that the write cannot disturb.
+std::optional<Note> Planner::findConflict(OpOperand &write, Uses &uses,
+                                          Harmless isHarmless) {
+  Operation *op = write.getOwner();
+  View view = getView(write.get());
+  Buffer *buffer = view.buffer;
+  if (!buffer->isWritable())
+    return Note{buffer->readOnlyReason, view.origin.getLoc()};
+
+  llvm::SmallDenseSet<Value> dying;
+  // Later operands are undecided, so a conflict among many shows at once.
+  for (OpOperand *use : llvm::reverse(uses[buffer])) {
+    Value value = use->get();
+    if (use != &write && !hasDetour(*use) && !(isHarmless && isHarmless(*use)))
+      return Note{"the op uses the same buffer through another operand"};
+    if (diesAt(value, op) && !lifetimes.isCapturedBy(value, op))
+      dying.insert(value);
+  }
+  if (buffer->users == dying.size() + countOpenSlices(view))
+    return std::nullopt;
+
+  if (Value live = findLiveValue(
+          buffer, [&](Value value) { return dying.contains(value); })) {
+    Operation *user = lifetimes.getLastUser(live, getHome(live));
+    if (user == op)
+      return Note{"the next iteration needs the same tensor", live.getLoc()};
+    return Note{"the old contents are still needed",
+                user ? user->getLoc() : live.getLoc()};
+  }
+  return Note{"a slice, task, memref or merged value still uses the buffer",
+              (buffer->holder ? buffer->holder : op)->getLoc()};
+}
+
+void Planner::detour(OpOperand &operand, Note note, bool needsContents) {
+  needsContents &= !getView(operand.get()).isUndefined;
+  plan.detours[&operand] = {needsContents ? Marker::Copy : Marker::Fresh, note};
+}
+
+/// Makes `operand` the only way to see its buffer from here on.
+void Planner::consume(OpOperand &operand, Uses &uses, Harmless isHarmless) {
+  if (std::optional<Note> conflict = findConflict(operand, uses, isHarmless))
+    detour(operand, *conflict);
+}
+
+/// For a consumed operand whose buffer is about to be lost track of.
+void Planner::leaveSlices(OpOperand &operand) {
+  if (!hasDetour(operand) && countOpenSlices(getView(operand.get())))
+    detour(operand, {"the slice may not come back to where it was taken from"});
+}
+
+void Planner::exitExclusively(Operation *terminator) {
+  Uses uses = getUses(terminator);
+  for (OpOperand &operand : terminator->getOpOperands()) {
+    if (!isTensor(operand.get()) ||
+        getMarker(operand.get().getDefiningOp()) == Marker::Give)
+      continue;
+    consume(operand, uses);
+    leaveSlices(operand);
+  }
+  for (Value value : getDyingAt(terminator))
+    kill(value);
+}
+
+//===----------------------------------------------------------------------===//
+// Single ops
+//===----------------------------------------------------------------------===//
+
+void Planner::visit(Operation *op) {
+  std::optional<Insertion> insertion = matchInsertion(op);
+  if (insertion) {
+    visitInsertion(op, *insertion);
+  } else if (isa<AwaitOpInterface>(op)) {
+    for (Value result : op->getResults())
+      if (isTensor(result))
+        define(result, {getView(op->getOperand(0)).buffer, result});
+  } else if (taskEnds.contains(op)) {
+    visitTask(cast<TaskOpInterface>(op));
+  } else if (std::optional<ControlFlow> flow = matchOwnControlFlow(op)) {
+    flow->isLoop() ? visitLoop(*flow) : visitBranch(*flow);
+  } else {
+    visitOp(op);
+  }
+
+  if (auto held = heldByTasks.find(op); held != heldByTasks.end())
+    llvm::for_each(held->second, drop);
+}
+
+void Planner::visitOp(Operation *op) {
+  Uses uses = getUses(op);
+  Function *callee = semantics.functions.getInternalCallee(op);
+  SmallVector<SmallVector<View, 1>> aliases(op->getNumResults());
+  for (OpOperand &operand : op->getOpOperands()) {
+    Access access = semantics.getAccess(operand);
+    if (!access.touches || !isTensor(operand.get()))
+      continue;
+    View view = getView(operand.get());
+    auto isHarmless = [&](OpOperand &other) {
+      return getView(other.get()).origin == view.origin &&
+             !semantics.getAccess(other).writes &&
+             semantics.isElementwise(operand, other);
+    };
+    std::optional<Note> conflict =
+        access.writes ? findConflict(operand, uses, isHarmless) : std::nullopt;
+    if (conflict && access.mustBeInPlace) {
+      InFlightDiagnostic error = op->emitOpError("must write operand #");
+      error << operand.getOperandNumber() << " in place, but "
+            << conflict->reason;
+      if (conflict->use)
+        error.attachNote(Location(conflict->use)) << "see here";
+      hasError = true;
+    } else if (conflict) {
+      detour(operand, *conflict, access.reads);
+      continue;
+    }
+
+    bool isTracked = !op->getNumRegions() && !callee;
+    auto addAlias = [&](OpResult result, bool isSameView) {
+      isTracked |= isSameView;
+      aliases[result.getResultNumber()].push_back(
+          {view.buffer, isSameView ? view.origin : result, view.slice,
+           view.isUndefined && !access.writes});
+    };
+    bool carries = access.writes && passesTensorsThroughRegions(op);
+    for (auto alias : semantics.getAliases(operand)) {
+      bool isSameView = access.writes &&
+                        alias.relation == BufferRelation::Equivalent &&
+                        alias.value.getType() == operand.get().getType();
+      if (isSameView || !carries)
+        addAlias(cast<OpResult>(alias.value), isSameView);
+    }
+    for (OpResult result : op->getResults().take_front(callee ? ~0U : 0)) {
+      std::optional<unsigned> index =
+          callee->updatedArgument[result.getResultNumber()];
+      if (index && &cast<CallOpInterface>(op).getArgOperandsMutable()[*index] ==
+                       &operand) {
+        addAlias(result, /*isSameView=*/true);
+        plan.forwards.push_back({result, nullptr, &operand});
+      }
+    }
+    if (!isTracked && (carries || (callee && access.writes)))
+      leaveSlices(operand);
+    // Nothing tells how long the program reads a memref.
+    if (isa<bufferization::ToBufferOp>(op))
+      hold(view.buffer, op);
+  }
+
+  visitRegions(op);
+
+  for (auto [result, views] : llvm::zip_equal(op->getResults(), aliases)) {
+    if (!holdsTensor(result))
+      continue;
+    if (views.size() == 1) {
+      define(result, views[0]);
+    } else if (!views.empty()) {
+      auto getBuffer = [](const View &view) { return view.buffer; };
+      define(result, share(result, llvm::map_to_vector(views, getBuffer)));
+    } else {
+      bool isWritable = isTaskValue(result) || semantics.isWritable(result);
+      View view = makeView(result, isWritable ? "" : "the tensor is read-only");
+      view.isUndefined = isa<tensor::EmptyOp>(op);
+      define(result, view);
+    }
+  }
+
+  if (slicePairs.contains(op)) {
+    View view = getView(op->getResult(0));
+    view.slice = op;
+    setView(op->getResult(0), view);
+    openSlice(op);
+  }
+}
+
+/// These regions may run any number of times, even at once.
+void Planner::visitRegions(Operation *op) {
+  for (Region &region : op->getRegions()) {
+    if (region.empty())
+      continue;
+    for (Block *next : getBlocksSortedByDominance(region)) {
+      Block &block = *next;
+      for (Value argument : block.getArguments())
+        if (holdsTensor(argument) && !isAlive(argument))
+          define(argument, makeView(argument, semantics.isWritable(argument)
+                                                  ? ""
+                                                  : "the tensor is read-only"));
+      if (!block.mightHaveTerminator())
+        continue;
+      walk(block);
+      for (Region &inner : block.getTerminator()->getRegions())
+        for (Operation &nested : inner.getOps())
+          visit(&nested);
+      exitExclusively(block.getTerminator());
+    }
+  }
+}
+
+void Planner::visitInsertion(Operation *op, Insertion insertion) {
+  auto [source, dest] = insertion;
+  View part = getView(source->get()), whole = getView(dest->get());
+  Operation *extraction = slicePairs.lookup(op);
+  bool isParallel = op->getNumResults() == 0;
+  bool overlaps = part.buffer == whole.buffer;
+
+  if (extraction && overlaps && part.origin == extraction->getResult(0)) {
+    plan.finishedInsertions.push_back(op);
+  } else {
+    Uses uses = getUses(op);
+    // Its own open slice is this very use.
+    if (extraction)
+      --whole.buffer->users;
+    std::optional<Note> conflict;
+    if (!isParallel)
+      conflict = findConflict(*dest, uses, [](OpOperand &) { return true; });
+    if (extraction)
+      ++whole.buffer->users;
+
+    if (conflict) {
+      detour(*dest, *conflict, semantics.getAccess(*dest).reads);
+      whole = makeView(op->getResult(0));
+    } else if (overlaps ||
+               llvm::is_contained(part.buffer->pins, whole.buffer)) {
+      detour(*source, {"the slice may overlap the place that it goes to"});
+    }
+  }
+  whole.isUndefined = false;
+  if (!isParallel)
+    define(op->getResult(0), whole);
+  if (extraction)
+    closeSlice(extraction);
+}
+
+//===----------------------------------------------------------------------===//
+// Control flow
+//===----------------------------------------------------------------------===//
+
+void Planner::visitBranch(ControlFlow flow) {
+  Operation *op = flow.op;
+  SmallVector<Value> handed = getDyingAt(op);
+  SmallVector<Edge, 2> exits = flow.getExits();
+  for (auto [index, exit] : llvm::enumerate(exits)) {
+    Operation *terminator = flow.getBlock(index).getTerminator();
+    walk(flow.getBlock(index), handed);
+    Uses uses = getUses(terminator);
+    for (auto [operand, result] : llvm::zip_equal(exit, op->getResults()))
+      if (isTensor(result) && updated.contains(result))
+        consume(operand, uses);
+    killOperands(terminator);
+  }
+
+  SmallVector<OpResult> exclusive, shared;
+  for (OpResult result : op->getResults()) {
+    if (!holdsTensor(result))
+      continue;
+    unsigned slot = result.getResultNumber();
+    View first = getView(exits[0][slot].get());
+    bool isForwarded =
+        !op->isAncestor(first.origin.getParentRegion()->getParentOp()) &&
+        !isTaskValue(result) && llvm::all_of(exits, [&](Edge exit) {
+          View view = getView(exit[slot].get());
+          return view.origin == first.origin && view.buffer == first.buffer;
+        });
+    if (isForwarded) {
+      for (Edge exit : exits)
+        if (hasDetour(exit[slot]))
+          plan.detours[&exit[slot]].kind = Marker::None;
+      first.isUndefined = false;
+      define(result, first);
+      plan.forwards.push_back({result, first.origin});
+    } else {
+      (updated.contains(result) || isTaskValue(result) ? exclusive : shared)
+          .push_back(result);
+    }
+  }
+
+  // Only now is it known which buffers live on, in a slice or another result.
+  for (OpResult result : exclusive) {
+    for (Edge exit : exits) {
+      OpOperand &operand = exit[result.getResultNumber()];
+      if (isTensor(result) && !hasDetour(operand) &&
+          getView(operand.get()).buffer->users)
+        detour(operand,
+               {"the branch may or may not pick a buffer that stays in use"});
+    }
+    define(result, makeView(result));
+  }
+  for (OpResult result : shared)
+    define(result,
+           share(result, llvm::map_to_vector(exits, [&](Edge exit) {
+                   return getView(exit[result.getResultNumber()].get()).buffer;
+                 })));
+}
+
+void Planner::visitLoop(ControlFlow flow) {
+  Operation *op = flow.op;
+  Block::BlockArgListType head = flow.getHead();
+  Edge entry = flow.getEntry(), back = flow.getBackEdge();
+  bool isWhile = flow.kind == ControlFlow::While;
+
+  // An exclusive slot holds a buffer that nothing else sees. Any other is only
+  // read, so it can take any tensor without a copy.
+  SmallVector<unsigned> exclusive, shared;
+  for (auto [slot, argument] : llvm::enumerate(head)) {
+    if (!isTensor(argument))
+      continue;
+    bool isUpdated = updated.contains(argument) ||
+                     (!isWhile && updated.contains(op->getResult(slot)));
+    (isUpdated ? exclusive : shared).push_back(slot);
+  }
+
+  Uses uses = getUses(op);
+  for (unsigned slot : exclusive)
+    consume(entry[slot], uses);
+  killOperands(op);
+  SmallVector<Buffer *> outside;
+  for (unsigned slot : shared)
+    outside.push_back(getView(entry[slot].get()).buffer);
+
+  // A value yielded to one exclusive slot may go to shared ones as well, if the
+  // next iteration knows that they are the same.
+  DenseMap<Value, SmallVector<unsigned, 1>> receivers;
+  for (unsigned slot : exclusive) {
+    View view = hasDetour(entry[slot]) ? makeView(head[slot])
+                                       : getView(entry[slot].get());
+    define(head[slot], {view.buffer, head[slot], view.slice});
+    receivers[back[slot].get()].push_back(slot);
+  }
+  DenseSet<OpOperand *> twins;
+  for (unsigned slot : shared) {
+    SmallVector<Buffer *, 1> same;
+    if (auto slots = receivers.lookup(back[slot].get()); slots.size() == 1) {
+      same.push_back(getView(head[slots[0]]).buffer);
+      twins.insert(&back[slot]);
+    }
+    define(head[slot], share(head[slot], same));
+  }
+  for (Value argument : head)
+    if (isTaskValue(argument) && holdsTensor(argument))
+      define(argument, makeView(argument));
+
+  SmallVector<Value> leaving(head.begin(), head.end());
+  walk(flow.getBlock(0));
+  if (isWhile) {
+    Block &body = flow.getBlock(1);
+    leaving =
+        llvm::map_to_vector(flow.getExits()[0], std::mem_fn(&OpOperand::get));
+    for (auto [argument, value] : llvm::zip_equal(body.getArguments(), leaving))
+      if (holdsTensor(value))
+        define(argument,
+               {getView(value).buffer, argument, getView(value).slice});
+    killOperands(flow.getBlock(0).getTerminator());
+    walk(body);
+  }
+
+  Operation *terminator = op->getRegions().back().front().getTerminator();
+  uses = getUses(terminator);
+  for (unsigned slot : exclusive)
+    consume(back[slot], uses, [&](OpOperand &other) {
+      return twins.contains(&other) && other.get() == back[slot].get();
+    });
+  killOperands(terminator);
+  for (unsigned slot : shared)
+    collectPins(getView(back[slot].get()).buffer, outside);
+
+  // A slot that gets its own buffer back need not be carried at all.
+  DenseMap<Value, unsigned> stable;
+  for (unsigned slot : llvm::concat<unsigned>(exclusive, shared)) {
+    Value origin = getView(back[slot].get()).origin;
+    if (auto argument = dyn_cast<BlockArgument>(origin);
+        argument && isWhile && argument.getOwner() == &flow.getBlock(1))
+      origin = getView(leaving[argument.getArgNumber()]).origin;
+    if (origin == head[slot] && !hasDetour(back[slot])) {
+      stable[origin] = slot;
+      plan.forwards.push_back({origin, nullptr, &entry[slot]});
+    }
+  }
+  for (unsigned slot : exclusive)
+    if (!stable.contains(head[slot]))
+      leaveSlices(entry[slot]);
+
+  SmallVector<OpResult> sharedResults;
+  for (auto [result, value] : llvm::zip_equal(op->getResults(), leaving)) {
+    if (!holdsTensor(result))
+      continue;
+    View view = getView(value);
+    auto found = stable.find(view.origin);
+    view.origin = result;
+    view.isUndefined = false;
+    if (found != stable.end()) {
+      OpOperand &init = entry[found->second];
+      if (isWhile)
+        plan.forwards.push_back(
+            {flow.getBlock(1).getArgument(result.getResultNumber()), nullptr,
+             &init});
+      plan.forwards.push_back({result, nullptr, &init});
+      if (!hasDetour(init)) {
+        view = getView(init.get());
+        view.isUndefined = false;
+      }
+    }
+    if (view.buffer->isWritable()) {
+      define(result, view);
+    } else {
+      setView(result, view);
+      sharedResults.push_back(result);
+    }
+  }
+  for (OpResult result : sharedResults)
+    outside.push_back(getView(result).buffer);
+  Buffer *any = share(nullptr, outside).buffer;
+  for (OpResult result : sharedResults)
+    define(result, {any, getView(result).origin});
+}
+
+/// The body is like a branch, but goes on reading until the task ends.
+void Planner::visitTask(TaskOpInterface task) {
+  Block &body = task.getTaskBody();
+  SmallVector<Buffer *> used;
+  for (auto [operand, argument] :
+       llvm::zip_equal(task.getTaskOperands(), body.getArguments())) {
+    if (!holdsTensor(argument))
+      continue;
+    used.push_back(getView(operand.get()).buffer);
+    define(argument, {used.back(), argument});
+  }
+  for (Value value : lifetimes.getCaptures(&body))
+    used.push_back(getView(value).buffer);
+
+  walk(body, getDyingAt(task));
+  exitExclusively(body.getTerminator());
+  for (Buffer *buffer : used)
+    hold(buffer, task);
+  llvm::append_range(heldByTasks[taskEnds.at(task)], used);
+  for (Value result : task.getTaskResults())
+    if (holdsTensor(result))
+      define(result, makeView(result));
+}
+
+FailureOr<InPlacePlan> Planner::run() {
+  FunctionOpInterface op = function.op;
+  bool isOneBlock = op.getFunctionBody().hasOneBlock();
+  for (BlockArgument argument : op.getArguments()) {
+    if (!holdsTensor(argument))
+      continue;
+    unsigned index = argument.getArgNumber();
+    if (function.isInternal)
+      function.writesArgument[index] = updated.contains(argument);
+    // Lifetimes are known within a block only.
+    bool isWritable =
+        function.writesArgument[index] && isOneBlock && !isTaskValue(argument);
+    define(argument,
+           makeView(argument, isWritable
+                                  ? ""
+                                  : "the function only borrows the "
+                                    "tensor; an argument marked "
+                                    "bufferization.writable may change"));
+  }
+  visitRegions(op);
+
+  if (function.isInternal)
+    for (OpOperand &result : op.front().getTerminator()->getOpOperands())
+      if (isTensor(result.get()) && !hasDetour(result))
+        if (auto origin = dyn_cast<BlockArgument>(getView(result.get()).origin))
+          function.updatedArgument[result.getOperandNumber()] =
+              origin.getArgNumber();
+  if (hasError)
+    return failure();
+  return std::move(plan);
+}
+
+FailureOr<InPlacePlan> bufferize::planInPlace(Function &function,
+                                              const Semantics &semantics) {
+  DenseMap<Operation *, Operation *> pairs = findSlicePairs(function.op);
+  Lifetimes lifetimes(function.op, [&](OpOperand &operand) {
+    if (!holdsTensor(operand.get()))
+      return false;
+    // The open slice stands in for the use by a paired insertion.
+    Operation *op = operand.getOwner();
+    std::optional<Insertion> insertion = matchInsertion(op);
+    if (insertion && insertion->dest == &operand && pairs.contains(op))
+      return false;
+    return semantics.getAccess(operand).touches;
+  });
+  return Planner(function, semantics, lifetimes, std::move(pairs)).run();
+}

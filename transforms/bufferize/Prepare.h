@@ -1,0 +1,29 @@
+// The steps that bring a function into the form that the analyses expect. None
+// of them changes what it computes.
+
+#ifndef BRAID_TRANSFORMS_BUFFERIZE_PREPARE_H
+#define BRAID_TRANSFORMS_BUFFERIZE_PREPARE_H
+
+#include "Semantics.h"
+
+namespace mlir::braid::bufferize {
+
+/// Reports each op that has tensors but cannot be bufferized.
+LogicalResult verifyBufferizable(Operation *module);
+
+/// Spells a choice between tensors as a branch, gives such branches all their
+/// regions, and drops what only concerns frees.
+void normalizeControlFlow(Operation *function);
+
+/// Gives each write the best destination that it can have: its own empty
+/// tensor, or the slice that its result is inserted into.
+void chooseDestinations(Operation *function, const Semantics &semantics);
+
+/// Marks where a buffer changes hands because lifetimes are not nested there:
+/// at calls, between blocks, at tasks that outlive their block, and at memrefs
+/// of the program's own.
+LogicalResult markHandovers(Function &function, const Semantics &semantics);
+
+} // namespace mlir::braid::bufferize
+
+#endif // BRAID_TRANSFORMS_BUFFERIZE_PREPARE_H

@@ -1,0 +1,65 @@
+#ifndef BRAID_TRANSFORMS_BUFFERIZE_SEMANTICS_H
+#define BRAID_TRANSFORMS_BUFFERIZE_SEMANTICS_H
+
+#include "ControlFlow.h"
+#include "Functions.h"
+#include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
+
+namespace mlir::braid::bufferize {
+
+/// What an op does with the buffer of a tensor operand.
+struct Access {
+  bool reads = false, writes = false;
+  /// False if the op needs only the shape.
+  bool touches = false;
+  bool mustBeInPlace = false;
+};
+
+/// Answers for any op, mostly by asking its BufferizableOpInterface.
+class Semantics {
+public:
+  explicit Semantics(Functions &functions)
+      : functions(functions), state(options) {}
+
+  Access getAccess(OpOperand &operand) const;
+
+  /// The results that are views or updates of `operand`, if it stays in place.
+  bufferization::AliasingValueList getAliases(OpOperand &operand) const;
+
+  /// Whether the op may write `written` while it reads the same elements
+  /// through `read`.
+  bool isElementwise(OpOperand &written, OpOperand &read) const;
+
+  /// Whether the buffer that an op makes for `value` may be written.
+  bool isWritable(Value value) const;
+
+  Functions &functions;
+
+private:
+  bufferization::BufferizationOptions options;
+  bufferization::AnalysisState state;
+};
+
+/// The control flow that this pass rewrites itself. A branch or loop of another
+/// dialect that has its own way to bufferize is left to that.
+std::optional<ControlFlow> matchOwnControlFlow(Operation *op);
+
+/// The interface of an op that rewrites itself, or null.
+bufferization::BufferizableOpInterface getOwnModel(Operation *op);
+
+/// Whether tensors enter or leave the regions of `op` through it.
+bool passesTensorsThroughRegions(Operation *op);
+
+/// The operands of `tensor.insert_slice` or its parallel form.
+struct Insertion {
+  OpOperand *source, *dest;
+};
+std::optional<Insertion> matchInsertion(Operation *op);
+
+/// Pairs each insertion with an earlier extraction, in its block, of the very
+/// part that it overwrites. The map leads from either op to the other.
+DenseMap<Operation *, Operation *> findSlicePairs(Operation *function);
+
+} // namespace mlir::braid::bufferize
+
+#endif // BRAID_TRANSFORMS_BUFFERIZE_SEMANTICS_H
