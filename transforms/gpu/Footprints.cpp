@@ -262,12 +262,10 @@ bool FootprintAnalysis::Scanner::scanControlFlow(Operation *op, Role role) {
                    successor->getArguments());
     return true;
   }
-  if (!op->hasTrait<OpTrait::IsTerminator>())
-    return false;
   for (Block *successor : op->getSuccessors())
     alias(successor->getArguments(), kUnknown);
   Operation *parent = op->getParentOp();
-  return op->getNumSuccessors() == 0 &&
+  return op->hasTrait<OpTrait::IsTerminator>() && op->getNumSuccessors() == 0 &&
          (isa<FunctionOpInterface>(parent) || getRole(parent) != Role::Host);
 }
 
@@ -348,9 +346,14 @@ void FootprintAnalysis::Scanner::scanEffects(Operation *op,
   for (Value operand : op->getOperands())
     if (!named.contains(operand))
       escape(operand);
-  for (Value result : op->getResults())
-    if (!named.contains(result))
-      alias(result, kUnknown);
+  for (Value result : op->getResults()) {
+    if (named.contains(result))
+      continue;
+    alias(result, kUnknown);
+    // It may be a view of an operand, now or after bufferization.
+    if (isReference(result) || isa<TensorType>(result.getType()))
+      escape(op->getOperands());
+  }
 }
 
 /// Only tasks and loops let work outlast their regions.
@@ -387,7 +390,12 @@ SmallVector<Footprint::Bits, 0> FootprintAnalysis::Scanner::assignBits() {
 }
 
 Footprints FootprintAnalysis::Scanner::run(FunctionOpInterface function) {
-  alias(function.getArguments(), kExternal);
+  for (BlockArgument argument : function.getArguments()) {
+    if (function.getArgAttr(argument.getArgNumber(), "llvm.noalias"))
+      escape(argument);
+    else
+      alias(argument, kExternal);
+  }
   scanRegions(function, {function});
   SmallVector<Footprint::Bits, 0> bits = assignBits();
   for (const Access &access : accesses) {

@@ -2,6 +2,8 @@
 #include "Tokens.h"
 #include "braid/transforms/gpu/Passes.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace mlir::braid {
 
@@ -17,6 +19,78 @@ bool hasGpuOps(Operation *function) {
       ->walk([](gpu::AsyncOpInterface) { return WalkResult::interrupt(); })
       .wasInterrupted();
 }
+
+/// The input may await a token in a loop or a branch, and so use it up any
+/// number of times. Such a consumer is made to wait for the task itself, and
+/// the task for the token.
+class RepeatedUseRemover {
+public:
+  explicit RepeatedUseRemover(RewriterBase &rewriter) : rewriter(rewriter) {}
+
+  void run(FunctionOpInterface function) {
+    for (Operation *op : getOwnOps(function)) {
+      if (auto task = dyn_cast<TaskOpInterface>(op))
+        visitTask(task);
+      else if (isa<AwaitOpInterface>(op))
+        visitAwait(op);
+    }
+    for (auto &[task, indices] : toWaitFor)
+      waitInside(task, indices);
+  }
+
+private:
+  /// Returns the task to wait for in place of `use`, if any.
+  TaskOpInterface bypass(OpOperand &use) {
+    auto producer = use.get().getDefiningOp<TaskOpInterface>();
+    if (!producer || !holdsToken(use.get()) || isAwaitedOnce(use))
+      return nullptr;
+    unsigned index = cast<OpResult>(use.get()).getResultNumber() - 1;
+    toWaitFor[producer].insert(index);
+    return producer;
+  }
+
+  void visitAwait(Operation *await) {
+    TaskOpInterface producer = bypass(await->getOpOperand(0));
+    if (!producer)
+      return;
+    rewriter.setInsertionPoint(await);
+    producer.createAwait(rewriter, await->getLoc(), producer.getTaskToken())
+        ->setDiscardableAttrs(await->getDiscardableAttrDictionary());
+    rewriter.replaceOp(await, createJoin(rewriter, await->getLoc(), {}));
+  }
+
+  void visitTask(TaskOpInterface task) {
+    Block &body = task.getTaskBody();
+    for (unsigned i = body.getNumArguments(); i-- > 0;) {
+      TaskOpInterface producer = bypass(task.getTaskOperands()[i]);
+      if (!producer)
+        continue;
+      rewriter.setInsertionPointToStart(&body);
+      rewriter.replaceAllUsesWith(body.getArgument(i),
+                                  createJoin(rewriter, task.getLoc(), {}));
+      body.eraseArgument(i);
+      task.getTaskOperands().erase(i);
+      task.getTaskDependencies().append(producer.getTaskToken());
+    }
+  }
+
+  void waitInside(TaskOpInterface task, const SetVector<unsigned> &indices) {
+    Operation *yield = task.getTaskBody().getTerminator();
+    SetVector<Value> tokens;
+    for (unsigned index : indices)
+      tokens.insert(yield->getOperand(index));
+    rewriter.setInsertionPoint(yield);
+    createHostWait(rewriter, yield->getLoc(), tokens.getArrayRef());
+    for (auto [result, operand] :
+         llvm::zip(task.getTaskResults(), yield->getOpOperands()))
+      if (!result.use_empty() && tokens.contains(operand.get()))
+        operand.set(createJoin(rewriter, yield->getLoc(), {}));
+  }
+
+  RewriterBase &rewriter;
+  /// The positions among each task's yielded values.
+  llvm::MapVector<TaskOpInterface, SetVector<unsigned>> toWaitFor;
+};
 
 /// Stock lowering takes whatever a task yields for a stream.
 void yieldStreams(RewriterBase &rewriter, TaskOpInterface task) {
@@ -41,16 +115,16 @@ struct GpuAsyncPass : impl::GpuAsyncPassBase<GpuAsyncPass> {
     IRRewriter rewriter(&getContext());
     bool shouldWarn = lowering == GpuLowering::Unspecified;
     for (FunctionOpInterface function : getHostFunctions(getOperation())) {
-      if (!hasGpuOps(function))
-        continue;
-      std::optional<Location> carrier = threadTokens(
-          function, makePlan(function, analysis), {lowering, remarks});
-      if (carrier && std::exchange(shouldWarn, false))
-        emitWarning(*carrier)
-            << "a gpu token is carried through this op, which stock "
-               "--gpu-to-llvm lowers wrongly; give --braid-gpu-async the "
-               "option "
-               "lowering=stock for it, or lowering=braid for --braid-to-llvm";
+      RepeatedUseRemover(rewriter).run(function);
+      std::optional<StockFault> fault;
+      if (hasGpuOps(function))
+        fault = threadTokens(function, makePlan(function, analysis),
+                             {lowering, remarks});
+      if (fault && std::exchange(shouldWarn, false))
+        emitWarning(fault->loc)
+            << "stock --gpu-to-llvm would " << fault->what
+            << "; use --braid-gpu-async=lowering=stock for it, or "
+               "lowering=braid for --braid-to-llvm";
       function.walk([&](TaskOpInterface task) {
         yieldStreams(rewriter, splitTokenResults(rewriter, task));
       });

@@ -6,6 +6,7 @@
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Transforms/DialectConversion.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace mlir::braid {
 
@@ -151,16 +152,19 @@ bool isGpuHostOp(Operation *op) {
              gpu::SetDefaultDeviceOp>(op);
 }
 
-bool mentionsToken(ValueRange values) {
-  return llvm::any_of(
-      values, [](Value value) { return isToken(value) || holdsToken(value); });
+bool mentionsToken(TypeRange types) {
+  return llvm::any_of(types, [](Type type) {
+    if (auto value = dyn_cast<TaskValueTypeInterface>(type))
+      type = value.getPayloadType();
+    return isa<gpu::AsyncTokenType>(type);
+  });
 }
 
 bool needsLowering(Operation *op) {
-  return isGpuHostOp(op) || mentionsToken(op->getResults()) ||
-         llvm::any_of(op->getRegions(), [](Region &region) {
-           return mentionsToken(region.getArguments());
-         });
+  if (auto function = dyn_cast<FunctionOpInterface>(op))
+    return mentionsToken(function.getArgumentTypes()) ||
+           mentionsToken(function.getResultTypes());
+  return isGpuHostOp(op) || mentionsToken(op->getResultTypes());
 }
 
 LogicalResult checkLaunch(Operation *op, SymbolTableCollection &symbols) {
@@ -177,16 +181,32 @@ LogicalResult checkLaunch(Operation *op, SymbolTableCollection &symbols) {
   return success();
 }
 
-LogicalResult convertGpuOps(MLIRContext *context, ArrayRef<Operation *> ops) {
+/// Lowers the host's gpu ops, one function at a time.
+LogicalResult lowerFunctions(MLIRContext *context,
+                             ArrayRef<FunctionOpInterface> functions) {
   LLVMTypeConverter converter(context);
   RewritePatternSet patterns(context);
   populateGpuToLLVMConversionPatterns(converter, patterns);
+  FrozenRewritePatternSet frozen(std::move(patterns));
   ConversionTarget target(*context);
   target.addLegalDialect<LLVM::LLVMDialect>();
   target.addIllegalDialect<gpu::GPUDialect>();
   target.addDynamicallyLegalOp<gpu::LaunchFuncOp>(
       [&](Operation *op) { return converter.isLegal(op); });
-  return applyPartialConversion(ops, target, std::move(patterns));
+
+  StreamLowering streams(context);
+  for (FunctionOpInterface function : functions) {
+    Block *symbols = function->getParentOfType<ModuleOp>().getBody();
+    Operation *last = &symbols->back();
+    streams.run(function);
+    auto ops = llvm::filter_to_vector(getOwnOps(function), isGpuHostOp);
+    if (failed(applyPartialConversion(ops, target, frozen)))
+      return failure();
+    // Each call looks for its callee from the top of the module.
+    while (Operation *declared = last->getNextNode())
+      declared->moveBefore(&symbols->front());
+  }
+  return success();
 }
 
 /// Makes every token a pointer, inside other types too.
@@ -195,7 +215,8 @@ void replaceTokenTypes(ModuleOp module) {
   SmallVector<UnrealizedConversionCastOp> casts;
   module.walk([&](UnrealizedConversionCastOp cast) {
     if (cast->getNumResults() == 1 && cast->getNumOperands() <= 1 &&
-        (mentionsToken(cast.getInputs()) || mentionsToken(cast.getOutputs())))
+        (mentionsToken(cast->getOperandTypes()) ||
+         mentionsToken(cast.getResultTypes())))
       casts.push_back(cast);
   });
   AttrTypeReplacer replacer;
@@ -218,25 +239,21 @@ struct LowerGpuTokensPass : impl::LowerGpuTokensPassBase<LowerGpuTokensPass> {
   void runOnOperation() override {
     SmallVector<FunctionOpInterface> functions;
     SymbolTableCollection symbols;
+    bool anyNeedsLowering = false;
     for (FunctionOpInterface function : getHostFunctions(getOperation())) {
       SmallVector<Operation *> ops = getOwnOps(function);
       for (Operation *op : ops)
         if (failed(checkLaunch(op, symbols)))
           return signalPassFailure();
-      if (needsLowering(function) || llvm::any_of(ops, needsLowering))
+      if (!needsLowering(function) && llvm::none_of(ops, needsLowering))
+        continue;
+      anyNeedsLowering = true;
+      if (!function.isExternal())
         functions.push_back(function);
     }
-    if (functions.empty())
+    if (!anyNeedsLowering)
       return markAllAnalysesPreserved();
-
-    StreamLowering lowering(&getContext());
-    SmallVector<Operation *> gpuOps;
-    for (FunctionOpInterface function : functions) {
-      lowering.run(function);
-      llvm::append_range(
-          gpuOps, llvm::make_filter_range(getOwnOps(function), isGpuHostOp));
-    }
-    if (failed(convertGpuOps(&getContext(), gpuOps)))
+    if (failed(lowerFunctions(&getContext(), functions)))
       return signalPassFailure();
     replaceTokenTypes(getOperation());
   }

@@ -20,9 +20,10 @@ def GpuAsyncPass : Pass<"braid-gpu-async"> {
     Ops that are already asynchronous keep their own chains. Time is linear in
     the size of the function.
 
-    Stock `--gpu-to-llvm` mistakes a token that has passed through a loop or a
-    branch for an event. `lowering=stock` carries none, `lowering=braid` is for
-    `--braid-to-llvm`, and without either the pass warns if it carries one.
+    Stock `--gpu-to-llvm` mishandles a token that passes through a loop or a
+    branch, one that joins another and, with `nvvm` loaded, one that a task
+    yields. `lowering=stock` makes none of these, and `lowering=braid` is for
+    `--braid-to-llvm`. Without the option, the pass warns if it makes one.
   }];
   let options = [
     Option<"lowering", "lowering", "::mlir::braid::GpuLowering",

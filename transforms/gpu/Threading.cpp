@@ -16,6 +16,14 @@ constexpr llvm::StringLiteral kConflict =
 constexpr llvm::StringLiteral kNotCarried =
     "pending gpu work is not carried past this point";
 
+bool hasKernels(Operation *function) {
+  auto module = function->getParentOfType<ModuleOp>();
+  return (module &&
+          module->hasAttr(gpu::GPUDialect::getContainerModuleAttrName())) ||
+         function->walk([](gpu::LaunchOp) { return WalkResult::interrupt(); })
+             .wasInterrupted();
+}
+
 /// A branch from one block to another, and the work pending on it.
 struct Edge {
   Operation *branch;
@@ -40,18 +48,19 @@ struct BlockGraph {
 /// is pending after it. A token is used up at most once on any path.
 class Threader {
 public:
-  Threader(MLIRContext *context, const Plan &plan,
+  Threader(FunctionOpInterface function, const Plan &plan,
            const GpuAsyncPassOptions &options)
-      : rewriter(context), plan(plan),
+      : rewriter(function.getContext()), plan(plan),
         forStock(options.lowering == GpuLowering::Stock),
-        remarks(options.remarks) {}
+        mayUseNvvm(hasKernels(function)), remarks(options.remarks) {}
 
   /// Threads a region that no pending work enters or leaves.
   void visitClosed(Region &region);
 
-  std::optional<Location> firstCarrier;
+  std::optional<StockFault> stockFault;
 
 private:
+  void noteStockFault(Operation *op, StringRef what);
   void wait(Operation *op, const Chain &chain, StringRef reason);
   Value join(Operation *op, ArrayRef<Value> tokens);
   void joinEach(Operation *op, Chains &pending);
@@ -85,11 +94,17 @@ private:
   IRRewriter rewriter;
   const Plan &plan;
   bool forStock;
+  bool mayUseNvvm;
   bool remarks;
   /// Whether a loop around the current op carries tokens.
   bool inLoop = false;
   DenseMap<Operation *, SmallVector<Handover, 1>> handovers;
 };
+
+void Threader::noteStockFault(Operation *op, StringRef what) {
+  if (!stockFault)
+    stockFault = {op->getLoc(), what};
+}
 
 /// Blocks the host before `op` until `chain` is done.
 void Threader::wait(Operation *op, const Chain &chain, StringRef reason) {
@@ -103,19 +118,15 @@ void Threader::wait(Operation *op, const Chain &chain, StringRef reason) {
 
 /// Returns one token before `op` that follows `tokens` and can take more work.
 Value Threader::join(Operation *op, ArrayRef<Value> tokens) {
-  Chain streams;
-  SmallVector<Value> events;
   if (forStock && tokens.size() > 1) {
-    for (Value token : tokens)
-      (isEvent(token) ? events.push_back(token)
-                      : streams.tokens.push_back(token));
-    if (events.empty())
-      events.push_back(streams.tokens.pop_back_val());
-    wait(op, streams, "stock lowering leaks a stream that joins another");
-    tokens = events;
+    wait(op, {{}, SmallVector<Value, 1>(tokens.drop_back())},
+         "stock lowering leaks a stream that joins another");
+    return tokens.back();
   }
   if (tokens.size() == 1 && !isEvent(tokens.front()))
     return tokens.front();
+  if (!llvm::all_of(tokens, isEvent))
+    noteStockFault(op, "leak a stream that joins another here");
   rewriter.setInsertionPoint(op);
   return createJoin(rewriter, op->getLoc(), tokens);
 }
@@ -143,8 +154,9 @@ SmallVector<Value> Threader::conform(Operation *op, Chains pending,
 Chains Threader::bind(Operation *carrier, Chains carried, ValueRange tokens) {
   for (auto [chain, token] : llvm::zip_equal(carried, tokens))
     chain.tokens = {token};
-  if (!firstCarrier && !carried.empty())
-    firstCarrier = carrier->getLoc();
+  if (!carried.empty())
+    noteStockFault(carrier,
+                   "take a stream that is carried through here for an event");
   return carried;
 }
 
@@ -255,6 +267,8 @@ Chain Threader::fork(Operation *task, const Footprint &footprint,
     if (!chain.footprint.conflictsWith(footprint))
       continue;
     chain.tokens = {join(task, chain.tokens)};
+    if (chain.tokens.front().getParentBlock() != task->getBlock())
+      noteStockFault(task, "leak an event if this task is not started");
     forked.absorb(chain);
   }
   if (!forked.tokens.empty()) {
@@ -265,7 +279,7 @@ Chain Threader::fork(Operation *task, const Footprint &footprint,
 }
 
 void Threader::visitTask(TaskOpInterface task, Chains &pending) {
-  Deferral deferral = plan.deferrals.lookup(task);
+  Deferral deferral = forStock ? Deferral() : plan.deferrals.lookup(task);
   Chains inner;
   if (Chain forked = fork(task, plan.ops.at(task).footprint, pending);
       !forked.tokens.empty())
@@ -291,7 +305,13 @@ void Threader::visitTask(TaskOpInterface task, Chains &pending) {
   Chain last = inner.takeAll();
   if (deferral.consumers.empty() || last.tokens.empty())
     return wait(terminator, last,
-                "no consumer of this task can take over its gpu work");
+                forStock
+                    ? kNotCarried
+                    : "no consumer of this task can take over its gpu work");
+  // With nvvm loaded, stock lowering skips its own pattern for the yield.
+  if (mayUseNvvm)
+    noteStockFault(task, "take the stream that this task yields for an event "
+                         "if the nvvm dialect is loaded");
   task = *addTaskResults(rewriter, task, join(terminator, last.tokens));
   for (Operation *consumer : deferral.consumers)
     handovers[consumer].push_back(
@@ -456,12 +476,12 @@ bool isEvent(Value token) {
   return isa<TaskOpInterface>(token.getParentBlock()->getParentOp());
 }
 
-std::optional<Location> threadTokens(FunctionOpInterface function,
-                                     const Plan &plan,
-                                     const GpuAsyncPassOptions &options) {
-  Threader threader(function.getContext(), plan, options);
+std::optional<StockFault> threadTokens(FunctionOpInterface function,
+                                       const Plan &plan,
+                                       const GpuAsyncPassOptions &options) {
+  Threader threader(function, plan, options);
   threader.visitClosed(function.getFunctionBody());
-  return threader.firstCarrier;
+  return threader.stockFault;
 }
 
 } // namespace mlir::braid::gpu_detail

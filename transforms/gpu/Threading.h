@@ -12,10 +12,16 @@ namespace mlir::braid::gpu_detail {
 /// can take.
 bool isEvent(Value token);
 
-/// Returns the place of a loop or branch that now carries a token, if any does.
-std::optional<Location> threadTokens(FunctionOpInterface function,
-                                     const Plan &plan,
-                                     const GpuAsyncPassOptions &options);
+/// A place where stock `--gpu-to-llvm` would go wrong.
+struct StockFault {
+  Location loc;
+  StringRef what;
+};
+
+/// Returns the first such place that it has made.
+std::optional<StockFault> threadTokens(FunctionOpInterface function,
+                                       const Plan &plan,
+                                       const GpuAsyncPassOptions &options);
 
 } // namespace mlir::braid::gpu_detail
 

@@ -13,9 +13,10 @@ namespace {
 bool isDeviceWork(Operation *op) {
   if (auto alloc = dyn_cast<gpu::AllocOp>(op))
     return !alloc.getHostShared();
-  // A launch on a stream object of the user's own can take no token.
+  // A launch on a stream object of the user's own stays there.
   if (auto launch = dyn_cast<gpu::LaunchFuncOp>(op))
-    return !launch.getAsyncObject();
+    return !launch.getAsyncObject() || launch.getAsyncToken() ||
+           !launch.getAsyncDependencies().empty();
   return isa<gpu::AsyncOpInterface>(op) && !isa<gpu::WaitOp>(op);
 }
 
@@ -86,8 +87,7 @@ SmallVector<FunctionOpInterface> getHostFunctions(Operation *root) {
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (isa<gpu::GPUModuleOp, gpu::GPUFuncOp>(op))
       return WalkResult::skip();
-    auto function = dyn_cast<FunctionOpInterface>(op);
-    if (function && !function.isExternal())
+    if (auto function = dyn_cast<FunctionOpInterface>(op))
       functions.push_back(function);
     return WalkResult::advance();
   });
