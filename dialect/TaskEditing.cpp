@@ -83,6 +83,9 @@ braid::addTaskOperands(RewriterBase &rewriter, TaskOpInterface task,
       return rewriter.notifyMatchFailure(task, "the task cannot see a value");
   }
 
+  if (operands.empty())
+    return Block::BlockArgListType();
+
   Block &body = task.getTaskBody();
   SmallVector<Value> added(operands);
   rewriter.modifyOpInPlace(task, [&] {
