@@ -3,33 +3,41 @@
 load("@llvm-project//mlir:tblgen.bzl", "gentbl_filegroup")
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 
-# An embedder's compiler may warn of more than the pinned one, which must not stop their build.
-_WARNINGS = select({
-    Label("//bazel:warnings_are_errors"): ["-Wall", "-Wextra", "-Wno-unused-parameter", "-Werror"],
-    "//conditions:default": [],
-})
+_PINNED = Label("//bazel:pinned_toolchain")
+_PRECOMPILED = Label("//bazel:precompiled")
 
-def braid_cc_library(name, copts = [], **kwargs):
+def _if_pinned(values):
+    return select({_PINNED: values, "//conditions:default": []})
+
+def _options(copts, deps):
+    """An embedder's compiler may warn of more than ours, and may not be Clang."""
+    flags = ["-Wall", "-Wextra", "-Wno-unused-parameter", "-Werror"]
+    uses_mlir = any([str(dep).startswith("@llvm-project//mlir:") for dep in deps])
+    if uses_mlir:
+        flags += ["-include-pch", "$(execpath %s)" % _PRECOMPILED]
+    return {
+        "copts": _if_pinned(flags) + copts,
+        "deps": deps + _if_pinned([_PRECOMPILED] if uses_mlir else []),
+    }
+
+def braid_cc_library(name, copts = [], deps = [], **kwargs):
     """A `cc_library` whose `hdrs` are included as `braid/<path from the root>`."""
     cc_library(
         name = name,
-        copts = _WARNINGS + copts,
         include_prefix = "braid/" + native.package_name(),
-        **kwargs
+        **(_options(copts, deps) | kwargs)
     )
 
-def braid_cc_binary(name, copts = [], **kwargs):
-    cc_binary(name = name, copts = _WARNINGS + copts, **kwargs)
+def braid_cc_binary(name, copts = [], deps = [], **kwargs):
+    cc_binary(name = name, **(_options(copts, deps) | kwargs))
 
-def braid_cc_test(name, deps, copts = [], size = "small", **kwargs):
+def braid_cc_test(name, deps, copts = [], size = "small", timeout = "moderate", **kwargs):
     """A GoogleTest binary."""
     cc_test(
         name = name,
         size = size,
-        timeout = kwargs.pop("timeout", "moderate"),
-        copts = _WARNINGS + copts,
-        deps = deps + [Label("@googletest//:gtest_main")],
-        **kwargs
+        timeout = timeout,
+        **(_options(copts, deps + [Label("@googletest//:gtest_main")]) | kwargs)
     )
 
 def braid_pass_declarations(name, group):

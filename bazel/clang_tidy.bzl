@@ -1,25 +1,9 @@
 """Runs clang-tidy as build actions, so that only changed files are checked again."""
 
-load("@bazel_tools//tools/build_defs/cc:action_names.bzl", "ACTION_NAMES")
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
-
-def _compile_flags(ctx, toolchain, context):
-    features = cc_common.configure_features(ctx = ctx, cc_toolchain = toolchain)
-    return cc_common.get_memory_inefficient_command_line(
-        feature_configuration = features,
-        action_name = ACTION_NAMES.cpp_compile,
-        variables = cc_common.create_compile_variables(
-            feature_configuration = features,
-            cc_toolchain = toolchain,
-            user_compile_flags = ctx.rule.attr.copts,
-            include_directories = context.includes,
-            quote_include_directories = context.quote_includes,
-            system_include_directories = context.system_includes,
-            preprocessor_defines = depset(transitive = [context.defines, context.local_defines]),
-        ),
-    )
+load(":compile_flags.bzl", "compile_flags")
 
 def _clang_tidy_impl(target, ctx):
     if ctx.rule.kind not in ("cc_binary", "cc_library", "cc_test"):
@@ -29,7 +13,7 @@ def _clang_tidy_impl(target, ctx):
     context = cc_common.merge_compilation_contexts(
         compilation_contexts = [target[CcInfo].compilation_context] + hidden,
     )
-    flags = _compile_flags(ctx, toolchain, context)
+    flags = compile_flags(ctx, toolchain, context)
     stamps = []
     for src in [file for file in ctx.rule.files.srcs if file.extension == "cpp"]:
         stamp = ctx.actions.declare_file("%s.tidy/%s" % (ctx.label.name, src.short_path))
