@@ -205,13 +205,16 @@ struct WhileModel
     auto argument = dyn_cast<BlockArgument>(value);
     unsigned index = argument ? argument.getArgNumber()
                               : cast<OpResult>(value).getResultNumber();
-    if (!argument || argument.getOwner() == loop.getAfterBody())
-      return bufferization::getBufferType(
-          loop.getConditionOp().getArgs()[index], options, state, stack);
-    FailureOr<BufferLikeType> init = bufferization::getBufferType(
-        loop.getInits()[index], options, state, stack);
+    bool isPassedOn = !argument || argument.getOwner() == loop.getAfterBody();
+    Value source =
+        (isPassedOn ? loop.getConditionOp().getArgs() : loop.getInits())[index];
+    // The loop is halfway through its own rewrite.
+    if (auto buffer = dyn_cast<BufferLikeType>(source.getType()))
+      return buffer;
+    FailureOr<BufferLikeType> init =
+        bufferization::getBufferType(source, options, state, stack);
     auto ranked = dyn_cast_or_null<MemRefType>(init.value_or(nullptr));
-    if (!ranked || ranked.getLayout().isIdentity())
+    if (isPassedOn || !ranked || ranked.getLayout().isIdentity())
       return init;
     return cast<BufferLikeType>(getMemRefTypeWithFullyDynamicLayout(
         cast<TensorType>(value.getType()), ranked.getMemorySpace()));

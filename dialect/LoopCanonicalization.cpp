@@ -150,9 +150,9 @@ static LogicalResult removeUnusedValues(WhileOp loop,
     rewriter.modifyOpInPlace(terminator, [&] {
       operands.assign(pick(operands.getAsOperandRange(), kept));
     });
-    for (Operation &op : llvm::make_early_inc_range(
-             llvm::reverse(terminator->getBlock()->without_terminator())))
-      if (!needed.ops.contains(&op))
+    for (Operation &op :
+         llvm::make_early_inc_range(llvm::reverse(*terminator->getBlock())))
+      if (&op != terminator && !needed.ops.contains(&op))
         rewriter.eraseOp(&op);
   };
   prune(loop.getConditionOp().getArgsMutable(), needed.results);

@@ -1,5 +1,9 @@
 #include "InPlace.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/IR/Matchers.h"
+
 using namespace mlir;
 using namespace mlir::braid::bufferize;
 
@@ -60,11 +64,39 @@ static void eraseForwardedSlots(ControlFlow flow,
   op->erase();
 }
 
+/// The one value that all elements of `operand` have, or null.
+static Value getFillValue(OpOperand &operand, OpBuilder &builder) {
+  if (auto fill = operand.get().getDefiningOp<linalg::FillOp>())
+    return fill.value();
+  SplatElementsAttr splat;
+  if (!matchPattern(operand.get(), m_Constant(&splat)) ||
+      !splat.getElementType().isSignlessIntOrIndexOrFloat())
+    return nullptr;
+  return arith::ConstantOp::create(builder, operand.get().getLoc(),
+                                   splat.getSplatValue<TypedAttr>());
+}
+
+/// Filling anew is cheaper than copying, as it reads nothing.
+static void applyDetour(OpOperand &operand, InPlacePlan::Detour detour) {
+  OpBuilder builder(operand.getOwner());
+  Value value =
+      detour.kind == Marker::Copy && !operand.getOwner()
+                                          ->getParentOp()
+                                          ->hasTrait<OpTrait::IsTerminator>()
+          ? getFillValue(operand, builder)
+          : nullptr;
+  markUse(operand, value ? Marker::Fresh : detour.kind, detour.note);
+  if (value)
+    operand.set(linalg::FillOp::create(builder, operand.getOwner()->getLoc(),
+                                       value, operand.get())
+                    .getResult(0));
+}
+
 void braid::bufferize::applyInPlacePlan(Operation *function,
                                         const InPlacePlan &plan) {
   for (auto [operand, detour] : plan.detours)
     if (detour.kind != Marker::None)
-      markUse(*operand, detour.kind, detour.note);
+      applyDetour(*operand, detour);
 
   // Inner ops come first, so the value of a forward may itself be forwarded
   // later, or have been already.

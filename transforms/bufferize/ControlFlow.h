@@ -10,6 +10,10 @@ namespace mlir::braid::bufferize {
 
 using Edge = MutableArrayRef<OpOperand>;
 
+inline SmallVector<Value> getValues(Edge edge) {
+  return llvm::map_to_vector(edge, [](OpOperand &use) { return use.get(); });
+}
+
 /// A branch or a sequential loop whose regions have one block each.
 class ControlFlow {
 public:

@@ -411,8 +411,7 @@ void Planner::visitLoop(ControlFlow flow) {
   walk(flow.getBlock(0));
   if (isWhile) {
     Block &body = flow.getBlock(1);
-    leaving =
-        llvm::map_to_vector(flow.getExits()[0], std::mem_fn(&OpOperand::get));
+    leaving = getValues(flow.getExits()[0]);
     for (auto [argument, value] : llvm::zip_equal(body.getArguments(), leaving))
       if (holdsTensor(value))
         define(argument,

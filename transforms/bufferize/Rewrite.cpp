@@ -80,7 +80,9 @@ public:
         strided(findStridedValues(module, semantics)) {
     options.allocationFn = [](OpBuilder &builder, Location loc, MemRefType type,
                               ValueRange sizes, unsigned) {
-      return allocate(builder, loc, type, sizes, {"it makes a new tensor"});
+      return allocate(builder, loc, type, sizes,
+                      {"no buffer can be lent to a parallel or unknown region, "
+                       "or to a recursive function"});
     };
     options.memCpyFn = [](OpBuilder &builder, Location loc, Value from,
                           Value to) {
