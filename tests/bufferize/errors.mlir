@@ -1,0 +1,56 @@
+// RUN: braid-opt %s --braid-bufferize --allow-unregistered-dialect --split-input-file --verify-diagnostics
+
+func.func @unknown_op(%t: tensor<4xf32>) {
+  // expected-error @below {{'app.use' op cannot be bufferized: it has tensors but no BufferizableOpInterface}}
+  "app.use"(%t) : (tensor<4xf32>) -> ()
+  return
+}
+
+// -----
+
+// expected-error @below {{'tensor<4xf32, "packed">' has an encoding}}
+func.func @encoding(%t: tensor<4xf32, "packed">) {
+  return
+}
+
+// -----
+
+// expected-error @below {{no memref holds '!async.token'}}
+func.func @element(%t: tensor<4x!async.token>) {
+  return
+}
+
+// -----
+
+// expected-error @below {{holds a tensor inside another type}}
+func.func @nested(%v: !braid.value<!braid.value<tensor<4xf32>>>) {
+  return
+}
+
+// -----
+
+// expected-error @below {{it has tensors but is in no function}}
+%loose = tensor.empty() : tensor<4xf32>
+
+// -----
+
+// expected-error @below {{it would use its tensors after it returns}}
+async.func @coroutine(%t: tensor<4xf32>) -> !async.token {
+  async.return
+}
+
+// -----
+
+func.func @unranked(%t: tensor<*xf32>) -> tensor<*xf32> {
+  // expected-error @below {{cannot copy a tensor of unknown rank, as is needed because the caller owns each result}}
+  return %t : tensor<*xf32>
+}
+
+// -----
+
+// expected-note @below {{see here}}
+func.func @must_be_in_place(%t: tensor<4xf32>, %dest: tensor<4xf32>) -> tensor<4xf32> {
+  // expected-error @below {{must write operand #1 in place, but the function only borrows the tensor}}
+  %r = bufferization.materialize_in_destination %t in %dest : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return %r : tensor<4xf32>
+}

@@ -1,0 +1,528 @@
+#include "Generator.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <random>
+#include <vector>
+
+using namespace mlir::braid::test;
+using std::string;
+
+namespace {
+const string pair = "tensor<2xi64>", quad = "tensor<4xi64>";
+/// Always of two elements or more.
+const string sized = "tensor<?xi64>";
+
+struct Tensor {
+  string name, type;
+};
+using Tensors = std::vector<Tensor>;
+using Types = std::vector<string>;
+
+struct Callee {
+  string name;
+  Types arguments, results;
+};
+
+template <typename Range, typename Format>
+string list(const Range &items, Format format) {
+  std::vector<string> parts;
+  for (const auto &item : items)
+    parts.push_back(format(item));
+  return llvm::join(parts, ", ");
+}
+string names(const Tensors &tensors) {
+  return list(tensors, [](const Tensor &t) { return t.name; });
+}
+string types(const Tensors &tensors) {
+  return list(tensors, [](const Tensor &t) { return t.type; });
+}
+string declared(const Tensors &tensors) {
+  return list(tensors, [](const Tensor &t) { return t.name + ": " + t.type; });
+}
+
+class Generator {
+public:
+  Generator(unsigned seed, Features features)
+      : random(seed), hasAll(features == Features::All),
+        task(seed % 2 ? "braid" : "async"), keepOneIn(2 + roll(6)),
+        favorite(roll(2) ? quad : sized) {}
+
+  string run() {
+    for (unsigned count = hasAll ? roll(4) : 0; count; --count)
+      function();
+    emit("func.func @main() {{");
+    prologue();
+    number = value("arith.constant 7 : i64");
+    budget = 60;
+    statements(4 + roll(8));
+    for (const Tensor &tensor : Tensors(live))
+      if (roll(3))
+        emit("vector.print {0} : i64", hash(tensor));
+    emit("return\n}");
+    return text;
+  }
+
+private:
+  unsigned roll(unsigned sides) { return random() % sides; }
+  string fresh() { return "%v" + std::to_string(counter++); }
+
+  template <typename... Args>
+  void emit(const char *format, const Args &...args) {
+    text += llvm::formatv(false, format, args...).str() + "\n";
+  }
+  template <typename... Args>
+  string value(const char *format, const Args &...args) {
+    string name = fresh();
+    text += name + " = ";
+    emit(format, args...);
+    return name;
+  }
+
+  Tensors declare(const Types &types) {
+    Tensors tensors;
+    for (const string &type : types)
+      tensors.push_back({fresh(), type});
+    return tensors;
+  }
+  void add(const Tensors &tensors) { llvm::append_range(live, tensors); }
+
+  string anyType() {
+    return roll(4) ? favorite : Types{pair, quad, sized}[roll(3)];
+  }
+  Types anyTypes() {
+    Types types(1 + roll(3));
+    for (string &type : types)
+      type = anyType();
+    return types;
+  }
+
+  /// Mostly a recent value, and mostly for the last time, so that there is much
+  /// to do in place.
+  Tensor pick(const string &type, bool mayRetire = true) {
+    for (size_t i = live.size(); i-- > 0;) {
+      if (live[i].type != type || !roll(3))
+        continue;
+      Tensor tensor = live[i];
+      if (mayRetire && roll(keepOneIn))
+        live.erase(live.begin() + i);
+      return tensor;
+    }
+    return create(type);
+  }
+  Tensors pick(const Types &types) {
+    Tensors tensors;
+    for (const string &type : types)
+      tensors.push_back(pick(type));
+    return tensors;
+  }
+
+  string length(const Tensor &t) {
+    return value("tensor.dim {0}, %c0 : {1}", t.name, t.type);
+  }
+  string below(const string &limit) {
+    string wide = value("arith.index_cast {0} : i64 to index", number);
+    string moved = value("arith.addi {0}, %c{1} : index", wide, roll(5));
+    return value("arith.remui {0}, {1} : index", moved, limit);
+  }
+  string condition() {
+    return value("arith.cmpi eq, {0}, %c0 : index", below("%c2"));
+  }
+  string mix(const string &a, const string &b) {
+    string sum = value("arith.addi {0}, {1} : i64",
+                       value("arith.muli {0}, %k : i64", a), b);
+    return value("arith.remui {0}, %prime : i64", sum);
+  }
+  string hash(const Tensor &t) {
+    string end = length(t), result = fresh(), i = fresh(), sum = fresh();
+    emit(
+        "{0} = scf.for {1} = %c0 to {2} step %c1 iter_args({3} = %k) -> i64 {{",
+        result, i, end, sum);
+    string item = value("tensor.extract {0}[{1}] : {2}", t.name, i, t.type);
+    emit("scf.yield {0} : i64\n}", mix(sum, item));
+    return result;
+  }
+
+  Tensor empty(const string &type, const string &size) {
+    return {value("tensor.empty({0}) : {1}", type == sized ? size : "", type),
+            type};
+  }
+
+  Tensor create(const string &type) {
+    if (type != sized && !roll(4))
+      return {value("arith.constant dense<{0}> : {1}", roll(9), type), type};
+    string size =
+        type == sized ? value("arith.addi {0}, %c2 : index", below("%c3")) : "";
+    return map({}, empty(type, size), /*readsOutput=*/false);
+  }
+
+  /// Computes each element from those of `inputs`, and maybe of another tensor.
+  Tensor map(const Tensors &inputs, const Tensor &output, bool readsOutput,
+             const Tensor *gathered = nullptr) {
+    string limit = gathered ? length(*gathered) : "";
+    string maps, result = fresh(), sum = number;
+    for (const Tensor &input : inputs)
+      maps += input.type == quad && !roll(3) ? "affine_map<(i) -> (3 - i)>, "
+                                             : "affine_map<(i) -> (i)>, ";
+    Tensors elements = declare(Types(inputs.size() + 1, "i64"));
+    emit("{0} = linalg.generic {{indexing_maps = [{1}affine_map<(i) -> (i)>], "
+         "iterator_types = [\"parallel\"]}",
+         result, maps);
+    if (!inputs.empty())
+      emit("ins({0} : {1})", names(inputs), types(inputs));
+    emit("outs({0} : {1}) {{\n^bb0({2}):", output.name, output.type,
+         declared(elements));
+    string i = value("linalg.index 0 : index");
+    sum = mix(sum, value("arith.index_cast {0} : index to i64", i));
+    for (const Tensor &element : llvm::drop_end(elements, !readsOutput))
+      sum = mix(sum, element.name);
+    if (gathered) {
+      string at = value("arith.remui {0}, {1} : index",
+                        value("arith.addi {0}, %c1 : index", i), limit);
+      sum = mix(sum, value("tensor.extract {0}[{1}] : {2}", gathered->name, at,
+                           gathered->type));
+    }
+    emit("linalg.yield {0} : i64\n} -> {1}", sum, output.type);
+    return {result, output.type};
+  }
+
+  void compute() {
+    Tensor first = pick(anyType());
+    Tensors inputs{first};
+    bool isStatic = first.type != sized;
+    if (isStatic && roll(2))
+      inputs.push_back(pick(first.type));
+    Tensor gathered = roll(2) ? first : pick(anyType(), /*mayRetire=*/false);
+    bool isFresh = roll(2);
+    Tensor output = isFresh               ? empty(first.type, length(first))
+                    : isStatic && roll(2) ? pick(first.type)
+                                          : first;
+    if (!isFresh && roll(2))
+      inputs.erase(inputs.begin());
+    add({map(inputs, output, !isFresh && roll(2),
+             roll(3) ? nullptr : &gathered)});
+  }
+
+  void insert() {
+    Tensor t = pick(anyType());
+    add({{value("tensor.insert {0} into {1}[{2}] : {3}", number, t.name,
+                below(length(t)), t.type),
+          t.type}});
+  }
+
+  string pairOffset(const Tensor &whole) {
+    return below(value("arith.subi {0}, %c1 : index", length(whole)));
+  }
+
+  /// Takes a slice, works on it or not, and puts a slice back or not.
+  void slice() {
+    Tensor whole = pick(roll(2) ? quad : sized);
+    string offset = pairOffset(whole);
+    add({{value("tensor.extract_slice {0}[{1}] [2] [1] : {2} to {3}",
+                whole.name, offset, whole.type, pair),
+          pair}});
+    string usual = std::exchange(favorite, pair);
+    statements(roll(3));
+    favorite = usual;
+    if (!roll(4))
+      return;
+    string part = pick(pair).name;
+    add({{value("tensor.insert_slice {0} into {1}[{2}] [2] [1] : {3} into {4}",
+                part, whole.name, roll(4) ? offset : pairOffset(whole), pair,
+                whole.type),
+          whole.type}});
+  }
+
+  void resize() {
+    if (!roll(3)) {
+      Tensor t = pick(roll(2) ? quad : pair);
+      return add({{value("tensor.cast {0} : {1} to {2}", t.name, t.type, sized),
+                   sized}});
+    }
+    Tensor t = pick(sized);
+    string size = length(t);
+    if (roll(2)) {
+      string less = value("arith.maxui {0}, %c2 : index",
+                          value("arith.subi {0}, %c1 : index", size));
+      string start = value("arith.subi {0}, {1} : index", size, less);
+      return add({{value("tensor.extract_slice {0}[{1}] [{2}] [1] : {3} to {3}",
+                         t.name, start, less, sized),
+                   sized}});
+    }
+    Tensor longer = empty(sized, value("arith.addi {0}, %c1 : index", size));
+    string moved =
+        value("tensor.insert_slice {0} into {1}[0] [{2}] [1] : {3} into {3}",
+              t.name, longer.name, size, sized);
+    add({{value("tensor.insert {0} into {1}[{2}] : {3}", number, moved, size,
+                sized),
+          sized}});
+  }
+
+  void observe() {
+    number = mix(number, hash(pick(anyType(), /*mayRetire=*/roll(2))));
+    if (!inTask)
+      emit("vector.print {0} : i64", number);
+  }
+
+  /// Fills a block and returns the tensors to yield. What it retires of the
+  /// outer values stays retired.
+  Tensors block(const Tensors &arguments, const Types &yielded,
+                const string &index = "") {
+    Tensors outer = live;
+    string outerNumber = number;
+    if (!index.empty())
+      number = mix(number, value("arith.index_cast {0} : index to i64", index));
+    add(arguments);
+    ++depth;
+    statements(roll(4));
+    --depth;
+    Tensors results = pick(yielded);
+    llvm::erase_if(outer, [&](const Tensor &t) {
+      return roll(2) && llvm::none_of(live, [&](const Tensor &l) {
+               return l.name == t.name;
+             });
+    });
+    live = outer;
+    number = outerNumber;
+    return results;
+  }
+
+  void yield(const string &op, const Tensors &values) {
+    emit("{0} {1} : {2}", op, names(values), types(values));
+  }
+
+  void branch() {
+    Tensors results = declare(anyTypes());
+    Types yielded = typesOf(results);
+    string test = condition();
+    if (!roll(4)) {
+      Tensors options = pick(Types(2, yielded[0]));
+      return add({{value("arith.select {0}, {1} : {2}", test, names(options),
+                         yielded[0]),
+                   yielded[0]}});
+    }
+    emit("{0} = scf.if {1} -> ({2}) {{", names(results), test, types(results));
+    yield("scf.yield", block({}, yielded));
+    emit("} else {{");
+    yield("scf.yield", block({}, yielded));
+    emit("}");
+    add(results);
+  }
+
+  static Types typesOf(const Tensors &tensors) {
+    Types types;
+    for (const Tensor &tensor : tensors)
+      types.push_back(tensor.type);
+    return types;
+  }
+  static string bindings(const Tensors &arguments, const Tensors &inits) {
+    return list(llvm::zip(arguments, inits), [](auto pair) {
+      return std::get<0>(pair).name + " = " + std::get<1>(pair).name;
+    });
+  }
+
+  void forLoop() {
+    Types carried = anyTypes();
+    Tensors inits = pick(carried), arguments = declare(carried),
+            results = declare(carried);
+    string i = fresh();
+    emit("{0} = scf.for {1} = %c0 to %c{2} step %c1 iter_args({3}) -> ({4}) {{",
+         names(results), i, roll(5), bindings(arguments, inits),
+         types(results));
+    yield("scf.yield", block(arguments, carried, i));
+    emit("}");
+    add(results);
+  }
+
+  void whileLoop() {
+    Types carried = anyTypes(), passed = roll(2) ? carried : anyTypes();
+    Tensors inits = pick(carried), before = declare(carried);
+    Tensors after = declare(passed), results = declare(passed);
+    string dialect = hasAll && roll(2) ? "scf" : "braid", i = fresh(),
+           j = fresh();
+    emit("{0}, {1} = {2}.while ({3} = %c0, {4}) : (index, {5}) -> (index, {6}) "
+         "{{",
+         fresh(), names(results), dialect, i, bindings(before, inits),
+         types(before), types(after));
+    Tensors out =
+        passed == carried && roll(2) ? before : block(before, passed, i);
+    string more = value("arith.cmpi ult, {0}, %c{1} : index", i, roll(4));
+    emit("{0}.condition({1}) {2}, {3} : index, {4}", dialect, more, i,
+         names(out), types(out));
+    emit("} do {{\n^bb0({0}: index, {1}):", j, declared(after));
+    out = block(after, carried, j);
+    out.insert(out.begin(), {value("arith.addi {0}, %c1 : index", j), "index"});
+    yield(dialect + ".yield", out);
+    emit("}");
+    add(results);
+  }
+
+  /// A loop of blocks, whose exit uses values from its head.
+  void blocks() {
+    Types carried = anyTypes();
+    Tensors results = declare(carried), arguments = declare(carried),
+            outer = live;
+    string outerNumber = number, i = fresh(), label = i.substr(1);
+    emit("{0} = scf.execute_region -> ({1}) {{", names(results),
+         types(results));
+    Tensors inits = pick(carried);
+    emit("cf.br ^head{0}(%c0, {1} : index, {2})", label, names(inits),
+         types(inits));
+    emit("^head{0}({1}: index, {2}):", label, i, declared(arguments));
+    add(arguments);
+    emit("cf.cond_br {0}, ^body{1}, ^exit{1}\n^exit{1}:",
+         value("arith.cmpi ult, {0}, %c{1} : index", i, roll(4)), label);
+    yield("scf.yield", block({}, carried));
+    emit("^body{0}:", label);
+    Tensors next = block({}, carried, i);
+    emit("cf.br ^head{0}({1}, {2} : index, {3})\n}", label,
+         value("arith.addi {0}, %c1 : index", i), names(next), types(next));
+    live = outer;
+    number = outerNumber;
+    add(results);
+  }
+
+  string futureOf(const string &type) {
+    return "!" + task + ".value<" + type + ">";
+  }
+
+  /// Returns the task value of a task that may take that of another.
+  Tensor startTask(const string &type, const Tensor *operand) {
+    string result = fresh(), argument = fresh();
+    emit("{0}, {1} = {2}.execute", fresh(), result, task);
+    if (operand)
+      emit("({0} as {1}: {2})", operand->name, argument, futureOf(type));
+    emit("-> {0} {{", futureOf(type));
+    bool wasInTask = std::exchange(inTask, true);
+    yield(task + ".yield",
+          block(operand ? Tensors{{argument, type}} : Tensors(), {type}));
+    inTask = wasInTask;
+    emit("}");
+    return {result, futureOf(type)};
+  }
+
+  /// Tasks run beside other work, and in a loop may outlive their block.
+  void tasks() {
+    string type = anyType();
+    Tensors futures{startTask(type, nullptr)};
+    for (unsigned count = roll(3); count; --count) {
+      statements(roll(2));
+      Tensor previous = futures[roll(futures.size())];
+      if (roll(2)) {
+        futures.push_back(startTask(type, &previous));
+        continue;
+      }
+      Tensor carried{fresh(), previous.type}, result{fresh(), previous.type};
+      emit("{0} = scf.for {1} = %c0 to %c{2} step %c1 iter_args({3} = {4}) -> "
+           "{5} {{",
+           result.name, fresh(), roll(4), carried.name, previous.name,
+           previous.type);
+      yield("scf.yield", {startTask(type, &carried)});
+      emit("}");
+      futures.push_back(result);
+    }
+    statements(roll(3));
+    for (const Tensor &future : futures)
+      if (&future == &futures.back() || roll(2))
+        add({{value("{0}.await {1} : {2}", task, future.name, future.type),
+              type}});
+  }
+
+  void call(const Callee &callee, const string &fuel) {
+    Tensors operands = pick(callee.arguments),
+            results = declare(callee.results);
+    emit("{0} = func.call {1}({2}, {3}, {4}) : (index, i64, {5}) -> ({6})",
+         names(results), callee.name, fuel, number, names(operands),
+         types(operands), types(results));
+    add(results);
+  }
+
+  void prologue() {
+    live.clear();
+    for (unsigned i = 0; i < 5; ++i)
+      emit("%c{0} = arith.constant {0} : index", i);
+    emit("%k = arith.constant 31 : i64\n%prime = arith.constant 1000003 : i64");
+  }
+
+  void function() {
+    Callee callee{"@f" + fresh().substr(1), anyTypes(), anyTypes()};
+    Tensors arguments = declare(callee.arguments);
+    number = fresh();
+    emit("func.func {0} {1}(%fuel: index, {2}: i64, {3}) -> ({4}) {{",
+         roll(3) ? "private" : "", callee.name, number, declared(arguments),
+         llvm::join(callee.results, ", "));
+    prologue();
+    add(arguments);
+    // A task may call it, and the order of tasks must not show.
+    inTask = true;
+    depth = 1;
+    statements(roll(4));
+    if (!roll(5)) {
+      Tensors results = declare(callee.results), outer = live;
+      emit("{0} = scf.if {1} -> ({2}) {{", names(results),
+           value("arith.cmpi ult, %c0, %fuel : index"), types(results));
+      call(callee, value("arith.subi %fuel, %c1 : index"));
+      yield("scf.yield", block({}, callee.results));
+      emit("} else {{");
+      live = outer;
+      yield("scf.yield", block({}, callee.results));
+      emit("}");
+      add(results);
+    }
+    yield("return", pick(callee.results));
+    emit("}");
+    inTask = false;
+    depth = 0;
+    callees.push_back(callee);
+  }
+
+  void statements(unsigned count) {
+    for (; count && budget; --count) {
+      --budget;
+      unsigned kind = roll(depth >= 3 ? 9 : hasAll ? 19 : 13);
+      if (kind < 3)
+        compute();
+      else if (kind < 5)
+        insert();
+      else if (kind < 6)
+        slice();
+      else if (kind < 7)
+        resize();
+      else if (kind < 9)
+        observe();
+      else if (kind < 11)
+        branch();
+      else if (kind < 13)
+        whileLoop();
+      else if (kind < 15)
+        forLoop();
+      else if (kind < 16)
+        tasks();
+      else if (kind < 17 && roll(2))
+        blocks();
+      else if (!callees.empty())
+        call(callees[roll(callees.size())], "%c1");
+    }
+  }
+
+  std::mt19937 random;
+  bool hasAll;
+  string task;
+  unsigned keepOneIn;
+  string favorite;
+
+  string text;
+  unsigned counter = 0, depth = 0, budget = 80;
+  bool inTask = false;
+  /// An integer that depends on what has been computed.
+  string number;
+  Tensors live;
+  std::vector<Callee> callees;
+};
+} // namespace
+
+string mlir::braid::test::generateProgram(unsigned seed, Features features) {
+  return Generator(seed, features).run();
+}

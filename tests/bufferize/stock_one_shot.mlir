@@ -1,0 +1,39 @@
+// RUN: braid-opt %s --one-shot-bufferize=bufferize-function-boundaries --split-input-file --verify-diagnostics | FileCheck %s
+// RUN: sed -e 's/scf\.while/braid.while/' -e 's/scf\.condition/braid.condition/' -e 's/scf\.yield %%acc/braid.yield %%acc/' %S/loops/do_while_reset.mlir \
+// RUN:   | braid-opt --one-shot-bufferize | braid-run - --no-pipeline | FileCheck %s --check-prefix=RESET --match-full-lines
+
+// RESET:      439349
+// RESET-NEXT: 337118
+// RESET-NEXT: 106088
+
+// The regions differ in arity, order and types, and nothing is copied.
+// CHECK-LABEL: @in_place
+// CHECK-NOT:     memref.copy
+// CHECK:         braid.while
+// CHECK-NOT:     memref.copy
+// CHECK:           braid.yield
+// CHECK-NEXT:    } attributes {app.tag}
+func.func @in_place(%start: tensor<8xf32>, %other: tensor<8xf32>, %i: index, %limit: f32) -> f32 {
+  %r:3 = braid.while (%a = %start, %b = %other) : (tensor<8xf32>, tensor<8xf32>) -> (f32, tensor<8xf32>, tensor<8xf32>) {
+    %x = tensor.extract %a[%i] : tensor<8xf32>
+    %more = arith.cmpf olt, %x, %limit : f32
+    braid.condition(%more) %x, %b, %a : f32, tensor<8xf32>, tensor<8xf32>
+  } do {
+  ^bb0(%x: f32, %b: tensor<8xf32>, %a: tensor<8xf32>):
+    %next = tensor.insert %x into %b[%i] : tensor<8xf32>
+    braid.yield %a, %next : tensor<8xf32>, tensor<8xf32>
+  } attributes {app.tag}
+  return %r#0 : f32
+}
+
+// -----
+
+func.func @unranked(%t: tensor<*xf32>, %more: i1) {
+  // expected-error @below {{needs ranked tensors to be bufferized, but carries 'tensor<*xf32>'}}
+  braid.while (%a = %t) : (tensor<*xf32>) -> () {
+    braid.condition(%more)
+  } do {
+    braid.yield %t : tensor<*xf32>
+  }
+  return
+}
