@@ -14,6 +14,9 @@
 using namespace mlir;
 using namespace mlir::braid;
 
+/// LLVM takes quadratic time in their number to split a coroutine.
+static constexpr size_t maxSuspensions = 128;
+
 /// A coroutine's frame has one slot of fixed size for each `alloca`.
 static bool hasFixedStack(LLVM::LLVMFuncOp function) {
   for (auto scc = llvm::scc_begin(&function.getBody()); !scc.isAtEnd(); ++scc)
@@ -163,8 +166,8 @@ static LogicalResult makeCoroutines(ModuleOp module) {
     for (auto call : function.getOps<LLVM::CallOp>())
       if (call.getCallee() == BRAID_RUNTIME_FUNCTION(braidAwait).name)
         awaits.push_back(call);
-    if (!awaits.empty() && hasFixedStack(function) &&
-        failed(coroutines.convert(function, awaits)))
+    if (!awaits.empty() && awaits.size() <= maxSuspensions &&
+        hasFixedStack(function) && failed(coroutines.convert(function, awaits)))
       return failure();
   }
   return success();
