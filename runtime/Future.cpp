@@ -15,8 +15,11 @@ using namespace mlir::braid::runtime;
 
 // One thread often frees what another has allocated, for which `malloc` takes
 // a lock. Sanitizers see no other allocator, though.
-static constexpr bool useMalloc =
-    BRAID_HAS_FEATURE(address_sanitizer) || BRAID_HAS_FEATURE(thread_sanitizer);
+#if BRAID_HAS_FEATURE(address_sanitizer) || BRAID_HAS_FEATURE(thread_sanitizer)
+static constexpr bool useMalloc = true;
+#else
+static constexpr bool useMalloc = false;
+#endif
 
 void *runtime::allocate(size_t bytes) {
   void *memory = useMalloc ? std::malloc(bytes) : scalable_malloc(bytes);
