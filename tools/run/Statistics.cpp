@@ -49,16 +49,20 @@ extern "C" void braidRunCountCopy() {
   ++buffers.copies;
 }
 
-static Value computeBytes(OpBuilder &builder, memref::AllocOp op,
+static Value computeBytes(OpBuilder &builder, Operation *op,
                           const DataLayout &layout) {
-  MemRefType type = op.getType();
+  Location loc = op->getLoc();
+  auto type = cast<MemRefType>(op->getResult(0).getType());
   int64_t staticBytes = layout.getTypeSize(type.getElementType());
   for (int64_t size : type.getShape())
     staticBytes *= ShapedType::isDynamic(size) ? 1 : size;
-  Value bytes = arith::ConstantOp::create(builder, op.getLoc(),
+  Value bytes = arith::ConstantOp::create(builder, loc,
                                           builder.getIndexAttr(staticBytes));
-  for (Value size : op.getDynamicSizes())
-    bytes = arith::MulIOp::create(builder, op.getLoc(), bytes, size);
+  for (int64_t dim : llvm::seq(type.getRank()))
+    if (type.isDynamicDim(dim))
+      bytes = arith::MulIOp::create(
+          builder, loc, bytes,
+          memref::DimOp::create(builder, loc, op->getResult(0), dim));
   return bytes;
 }
 
@@ -69,11 +73,13 @@ static void count(Operation *op, RuntimeCalls &calls,
   auto getAddress = [&](Value buffer) -> Value {
     return memref::ExtractAlignedPointerAsIndexOp::create(builder, loc, buffer);
   };
-  if (auto alloc = dyn_cast<memref::AllocOp>(op)) {
+  if (isa<memref::AllocOp>(op) ||
+      (op->getName().getStringRef() == "braid.pack" &&
+       llvm::any_of(op->getResultTypes(), llvm::IsaPred<MemRefType>))) {
     builder.setInsertionPointAfter(op);
-    Value bytes = computeBytes(builder, alloc, layout);
+    Value bytes = computeBytes(builder, op, layout);
     calls.call(builder, loc, BRAID_RUNTIME_FUNCTION(braidRunCountAllocation),
-               getAddress(alloc), bytes);
+               getAddress(op->getResult(0)), bytes);
   } else if (auto dealloc = dyn_cast<memref::DeallocOp>(op)) {
     calls.call(builder, loc, BRAID_RUNTIME_FUNCTION(braidRunCountFree),
                getAddress(dealloc.getMemref()));

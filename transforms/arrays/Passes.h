@@ -9,6 +9,7 @@ namespace mlir::braid {
 #define GEN_PASS_REGISTRATION
 #include "braid/transforms/arrays/Passes.h.inc"
 
+/// Lets the array ops bufferize and reify their result shapes.
 void registerArrayExtensions(DialectRegistry &registry);
 
 } // namespace mlir::braid

@@ -40,7 +40,6 @@ using namespace mlir::braid;
 /// Each pass may emit ops that only a later one lowers.
 static void buildToLLVMPipeline(OpPassManager &passes) {
   passes.addPass(createLowerGpuTokensPass());
-  passes.addPass(createLowerArraysPass());
   passes.addPass(createLowerIOPass());
   passes.addPass(createConvertFromBraidPass());
 
@@ -69,6 +68,8 @@ static void buildToLLVMPipeline(OpPassManager &passes) {
   passes.addPass(createConvertVectorToLLVMPass());
 
   passes.addPass(createLowerTasksPass());
+  // No region is left by now, so no descriptor is allocated in a loop.
+  passes.addPass(createLowerArraysPass());
   passes.addPass(createConvertComplexToLLVMPass());
   passes.addPass(createFinalizeMemRefToLLVMConversionPass());
   passes.addPass(createConvertFuncToLLVMPass());
