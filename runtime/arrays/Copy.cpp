@@ -26,6 +26,30 @@ static void copyInStrips(char *to, const char *from, Loop outer, Loop inner) {
   }
 }
 
+/// For `to` contiguous along `inner` and `from` along `outer`. Small squares
+/// turn in registers, so that each access moves several elements.
+template <typename T>
+static void transpose(char *to, const char *from, Loop outer, Loop inner) {
+  constexpr int64_t bytes = sizeof(T), side = bytes < 8 ? 4 : 2, width = 512;
+  int64_t toStep = outer.strides[0], fromStep = inner.strides[1];
+  int64_t rows = outer.size / side * side, columns = inner.size / side * side;
+  for (int64_t start = 0; start < columns; start += width)
+    for (int64_t i = 0; i < rows; i += side)
+      for (int64_t j = start; j < std::min(start + width, columns); j += side) {
+        T square[side][side];
+        for (int64_t a = 0; a < side; ++a)
+          for (int64_t b = 0; b < side; ++b)
+            square[b][a] = load<T>(from + (j + a) * fromStep + (i + b) * bytes);
+        for (int64_t b = 0; b < side; ++b)
+          std::memcpy(to + (i + b) * toStep + j * bytes, square[b],
+                      side * bytes);
+      }
+  copyInStrips<T>(to + rows * toStep, from + rows * bytes,
+                  {outer.size - rows, outer.strides}, inner);
+  copyInStrips<T>(to + columns * bytes, from + columns * fromStep,
+                  {inner.size - columns, inner.strides}, {rows, outer.strides});
+}
+
 template <typename T>
 static void copyPlane(char *to, const char *from, Loop outer, Loop row) {
   if (row.size < shortRow && outer.size > row.size)
@@ -34,10 +58,13 @@ static void copyPlane(char *to, const char *from, Loop outer, Loop row) {
     return outer.strides[view] != 0 &&
            std::abs(outer.strides[view]) < std::abs(row.strides[view]);
   };
-  if (isCrossed(0))
-    return copyInStrips<T>(to, from, row, outer);
-  if (isCrossed(1))
+  if (isCrossed(0) || isCrossed(1)) {
+    if (isCrossed(0))
+      std::swap(outer, row);
+    if (row.strides[0] == sizeof(T) && outer.strides[1] == sizeof(T))
+      return transpose<T>(to, from, outer, row);
     return copyInStrips<T>(to, from, outer, row);
+  }
   for (int64_t i = 0; i < outer.size; ++i)
     copyRow<T>(to + i * outer.strides[0], row.strides[0],
                from + i * outer.strides[1], row.strides[1], row.size);
