@@ -65,7 +65,7 @@ def Braid_WhileOp : Braid_Op<"while", [
   }];
   let hasCanonicalizer = 1;
   let hasCustomAssemblyFormat = 1;
-  let hasRegionVerifier = 1;
+  let hasVerifier = 1;
 }
 
 def Braid_ConditionOp : Braid_Op<"condition", [

@@ -28,12 +28,13 @@ func.func @in_place(%start: tensor<8xf32>, %other: tensor<8xf32>, %i: index, %li
 
 // -----
 
-func.func @unranked(%t: tensor<*xf32>, %more: i1) {
+func.func @unranked(%t: tensor<*xf32> {bufferization.writable = true}, %more: i1) {
   // expected-error @below {{needs ranked tensors to be bufferized, but carries 'tensor<*xf32>'}}
-  braid.while (%a = %t) : (tensor<*xf32>) -> () {
-    braid.condition(%more)
+  braid.while (%a = %t) : (tensor<*xf32>) -> tensor<*xf32> {
+    braid.condition(%more) %a : tensor<*xf32>
   } do {
-    braid.yield %t : tensor<*xf32>
+  ^bb0(%a: tensor<*xf32>):
+    braid.yield %a : tensor<*xf32>
   }
   return
 }

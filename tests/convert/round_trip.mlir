@@ -12,7 +12,7 @@
 func.func private @later(%x: i32 {app.arg}) -> (!async.value<i32> {app.result})
     attributes {app.type = !async.value<!async.token>, no_inline} {
   %t, %v = async.execute -> !async.value<i32> attributes {app.priority = 3} {
-    async.yield {app.tag} %x : i32
+    async.yield %x : i32 {app.tag}
   }
   return %v : !async.value<i32> loc("elsewhere":1:2)
 }

@@ -1,12 +1,13 @@
-// RUN: braid-opt %s --braid-bufferize=strict-loops | braid-run - --no-pipeline --stats 2>&1 | FileCheck %s --match-full-lines
+// RUN: braid-opt %s --braid-bufferize | braid-run - --no-pipeline --stats 2>&1 | FileCheck %s --match-full-lines
 // RUN: braid-opt %s --convert-to-braid | braid-run - --stats 2>&1 | FileCheck %s --match-full-lines
 
 // A sequence gains one term per iteration (the last term plus the middle one), so its buffer
 // has to grow. Prints its length and hash.
 // CHECK: 27
 // CHECK: 389648
-// CHECK: allocations: [[#COUNT:]]
-// CHECK: frees: [[#COUNT]]
+// Capacity grows by half, so 25 steps need far fewer than 25 allocations.
+// CHECK: allocations: [[COUNT:1[0-9]]]
+// CHECK: frees: [[COUNT]]
 
 func.func @main() {
   %trips = arith.constant 25 : index
