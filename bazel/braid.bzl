@@ -42,6 +42,7 @@ def braid_cc_test(name, deps, copts = [], size = "small", timeout = "moderate", 
 
 def braid_pass_declarations(name, group):
     """Generates Passes.h.inc, with `register<group>Passes()`, from this package's Passes.td."""
+    native.exports_files(["Passes.td"], visibility = ["//docs:__pkg__"])
     gentbl_filegroup(
         name = name,
         tbl_outs = {"Passes.h.inc": ["-gen-pass-decls", "-name=" + group]},

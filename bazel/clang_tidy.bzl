@@ -1,8 +1,6 @@
 """Runs clang-tidy as build actions, so that only changed files are checked again."""
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
-load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
-load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load(":compile_flags.bzl", "compile_flags")
 
 def _clang_tidy_impl(target, ctx):
@@ -14,6 +12,9 @@ def _clang_tidy_impl(target, ctx):
         compilation_contexts = [target[CcInfo].compilation_context] + hidden,
     )
     flags = compile_flags(ctx, toolchain, context)
+
+    # The intrinsics headers of one Clang do not parse in another.
+    flags = flags + ["-resource-dir=" + file.dirname.removesuffix("/include") for file in ctx.files._libraries if file.path.endswith("/include/immintrin.h")]
     stamps = []
     for src in [file for file in ctx.rule.files.srcs if file.extension == "cpp"]:
         stamp = ctx.actions.declare_file("%s.tidy/%s" % (ctx.label.name, src.short_path))

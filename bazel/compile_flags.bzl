@@ -1,7 +1,6 @@
 """The flags of a C++ compile action, for rules that run a compiler themselves."""
 
 load("@bazel_tools//tools/build_defs/cc:action_names.bzl", "ACTION_NAMES")
-load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 
 def compile_flags(ctx, toolchain, context):
     """Returns the flags for code that sees the headers of `context`.

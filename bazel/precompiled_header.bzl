@@ -1,8 +1,6 @@
 """Parses MLIR's headers once, which makes most files compile three times as fast."""
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
-load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
-load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load(":compile_flags.bzl", "compile_flags")
 
 def _precompiled_header_impl(ctx):

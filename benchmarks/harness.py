@@ -67,7 +67,7 @@ def time_pass(command: Sequence[str], text: str, runs: int = 3) -> PassCost:
 
 def stock_run(text: str) -> list[str]:
     """Lowers and runs `@main` with stock MLIR alone, and returns the printed words."""
-    folder = ROOT / "../braid_sdk/prefix/lib"
+    folder = ROOT / "../llvm-project/prefix/lib"
     libs = [next(folder.glob(f"libmlir_{n}.so*")) for n in ("c_runner_utils", "async_runtime")]
     command = [MLIR_RUNNER, "-O3", "--entry-point-result=void"]
     command += [f"--shared-libs={lib.resolve()}" for lib in libs]

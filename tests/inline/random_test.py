@@ -37,7 +37,7 @@ def pipe(command: list[str], text: str) -> str:
 
 
 def execute(program: str) -> str:
-    folder = ROOT / "../braid_sdk/prefix/lib"
+    folder = ROOT / "../llvm-project/prefix/lib"
     libs = [next(folder.glob(f"libmlir_{n}.so*")) for n in ("c_runner_utils", "async_runtime")]
     command = [str(STOCK / "mlir-runner"), "-O0", "--entry-point-result=void"]
     command += [f"--shared-libs={lib.resolve()}" for lib in libs]
