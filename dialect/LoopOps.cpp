@@ -1,6 +1,7 @@
 #include "braid/dialect/Ops.h"
 
 #include "Verification.h"
+#include "braid/compat/RegionBranch.h"
 #include "mlir/IR/Builders.h"
 
 using namespace mlir;
@@ -76,13 +77,16 @@ void WhileOp::print(OpAsmPrinter &printer) {
   printer.printOptionalAttrDictWithKeyword((*this)->getAttrs());
 }
 
-LogicalResult WhileOp::verifyRegions() {
+/// Runs before the interfaces' own checks, whose messages say less.
+LogicalResult WhileOp::verify() {
   auto condition = verifyTerminator<ConditionOp>(getBefore(), "first region");
   if (!condition)
     return failure();
   auto yield = verifyTerminator<YieldOp>(getAfter(), "second region");
   if (!yield)
     return failure();
+  if (condition->getNumOperands() == 0)
+    return condition.emitOpError("needs a condition, but has no operand");
 
   TypeList inits{"init", getOperandTypes()};
   TypeList results{"result", getResultTypes()};
@@ -98,15 +102,15 @@ LogicalResult WhileOp::verifyRegions() {
 
 void WhileOp::getSuccessorRegions(
     RegionBranchPoint point, SmallVectorImpl<RegionSuccessor> &successors) {
-  if (point == getBefore()) {
-    successors.emplace_back(getResults());
+  if (compat::getRegion(point) == &getBefore()) {
+    successors.push_back(compat::toResults(*this, getResults()));
     successors.emplace_back(&getAfter(), getAfterArguments());
   } else {
     successors.emplace_back(&getBefore(), getBeforeArguments());
   }
 }
 
-OperandRange WhileOp::getEntrySuccessorOperands(RegionBranchPoint) {
+OperandRange WhileOp::getEntrySuccessorOperands(compat::BranchTarget) {
   return getInits();
 }
 
@@ -127,7 +131,7 @@ std::optional<MutableArrayRef<OpOperand>> WhileOp::getYieldedValuesMutable() {
 //===----------------------------------------------------------------------===//
 
 MutableOperandRange
-ConditionOp::getMutableSuccessorOperands(RegionBranchPoint) {
+ConditionOp::getMutableSuccessorOperands(compat::BranchTarget) {
   return getArgsMutable();
 }
 
@@ -139,5 +143,5 @@ void ConditionOp::getSuccessorRegions(
   if (!known || known.getValue())
     successors.emplace_back(&loop.getAfter(), loop.getAfterArguments());
   if (!known || !known.getValue())
-    successors.emplace_back(loop.getResults());
+    successors.push_back(compat::toResults(loop, loop.getResults()));
 }

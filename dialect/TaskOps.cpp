@@ -1,6 +1,7 @@
 #include "braid/dialect/Ops.h"
 
 #include "Verification.h"
+#include "braid/compat/RegionBranch.h"
 #include "braid/dialect/TaskEditing.h"
 
 using namespace mlir;
@@ -141,10 +142,10 @@ void ExecuteOp::getSuccessorRegions(
   if (point.isParent())
     successors.emplace_back(&getBodyRegion(), getBody()->getArguments());
   else
-    successors.emplace_back(getBodyResults());
+    successors.push_back(compat::toResults(*this, getBodyResults()));
 }
 
-OperandRange ExecuteOp::getEntrySuccessorOperands(RegionBranchPoint) {
+OperandRange ExecuteOp::getEntrySuccessorOperands(compat::BranchTarget) {
   return getBodyOperands();
 }
 

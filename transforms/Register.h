@@ -6,6 +6,8 @@ class DialectRegistry;
 
 namespace braid {
 
+constexpr const char *version = "0.1.0";
+
 /// Adds Braid's dialect, and the interface models that its passes rely on.
 void registerDialects(DialectRegistry &registry);
 

@@ -1,5 +1,6 @@
 #include "braid/transforms/inline/Passes.h"
 
+#include "braid/compat/Canonicalizer.h"
 #include "braid/transforms/inline/Inliner.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
@@ -8,7 +9,6 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Threading.h"
-#include "mlir/Transforms/Passes.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
 
@@ -73,7 +73,7 @@ LogicalResult BraidInlinePass::parseDefaultPipeline(OpPassManager &passes,
                                                     raw_ostream &errors) const {
   // The default has to work where no pass is registered by name.
   if (hasDefaultPipeline()) {
-    passes.addPass(createCanonicalizerPass());
+    passes.addPass(compat::createCanonicalizer());
     return success();
   }
   return parsePassPipeline(defaultPipeline.getValue(), passes, errors);

@@ -1,3 +1,4 @@
+#include "braid/compat/AffinePasses.h"
 #include "braid/transforms/arrays/Passes.h"
 #include "braid/transforms/convert/Passes.h"
 #include "braid/transforms/gpu/Passes.h"
@@ -21,7 +22,6 @@
 #include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
 #include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVMPass.h"
 #include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
-#include "mlir/Dialect/Affine/Passes.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Linalg/Passes.h"
