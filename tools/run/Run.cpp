@@ -1,5 +1,6 @@
 #include "braid/tools/run/Run.h"
 
+#include "braid/tools/Driver.h"
 #include "braid/tools/Upstream.h"
 #include "braid/tools/run/EntryPoint.h"
 #include "braid/tools/run/Jit.h"
@@ -11,9 +12,7 @@
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
-#include "mlir/Support/FileUtilities.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/SourceMgr.h"
 
 #include <chrono>
@@ -132,22 +131,17 @@ static LogicalResult run(const Options &options) {
       (options.threads < 1 || options.threads > maxThreads))
     return report("--threads must be from 1 to " + Twine(maxThreads) +
                   ", not " + Twine(options.threads.getValue()));
-  // `bazel run` starts programs in a folder of its own.
-  if (const char *folder = std::getenv("BUILD_WORKING_DIRECTORY"))
-    if (std::error_code error = llvm::sys::fs::set_current_path(folder))
-      return report(Twine("cannot enter '") + folder + "': " + error.message());
-
-  std::string error;
-  std::unique_ptr<llvm::MemoryBuffer> input =
-      openInputFile(options.file, &error);
-  if (!input)
-    return report(error);
-  llvm::SourceMgr sources;
-  sources.AddNewSourceBuffer(std::move(input), SMLoc());
 
   DialectRegistry registry;
   registerUpstreamDialects(registry);
   registerDialects(registry);
+  std::unique_ptr<llvm::MemoryBuffer> input =
+      openInput("braid-run", options.file, registry);
+  if (!input)
+    return failure();
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(std::move(input), SMLoc());
+
   // Idle compiler threads would hold memory that is the program's to use.
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   context.printOpOnDiagnostic(false);
@@ -181,6 +175,7 @@ static LogicalResult run(const Options &options) {
 
 int braid::runMain(int argc, char **argv) {
   removeConflictingOptions();
+  registerVersion();
   Options options;
   cl::HideUnrelatedOptions(options.category);
   cl::ParseCommandLineOptions(argc, argv,
