@@ -1,0 +1,3 @@
+include "ArrayOps.td"
+include "BraidOps.td"
+include "GuardOps.td"
