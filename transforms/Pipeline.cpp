@@ -4,10 +4,10 @@
 #include "braid/transforms/bufferize/Passes.h"
 #include "braid/transforms/guards/Passes.h"
 #include "braid/transforms/inline/Passes.h"
-#include "mlir/Dialect/Linalg/Passes.h"
-#include "mlir/Pass/PassManager.h"
 #include "mlir/Dialect/Async/IR/Async.h"
+#include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/IR/Dominance.h"
+#include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/CSE.h"
 
 using namespace mlir;
