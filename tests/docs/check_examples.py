@@ -1,4 +1,4 @@
-"""Usage: check_examples PAGE FILE. Saves the page's program as FILE, and runs its console blocks."""
+"""Usage: check_examples PAGE FILE. Saves its program as FILE, and runs its console blocks."""
 
 import re
 import subprocess
