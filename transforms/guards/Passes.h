@@ -9,6 +9,7 @@ namespace mlir::braid {
 #define GEN_PASS_REGISTRATION
 #include "braid/transforms/guards/Passes.h.inc"
 
+/// Lets `braid.read` and `braid.write` be bufferized.
 void registerGuardExtensions(DialectRegistry &registry);
 
 } // namespace mlir::braid
