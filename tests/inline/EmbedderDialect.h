@@ -4,6 +4,7 @@
 #ifndef BRAID_TESTS_INLINE_EMBEDDERDIALECT_H
 #define BRAID_TESTS_INLINE_EMBEDDERDIALECT_H
 
+#include "braid/compat/CallTraits.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/Dialect.h"
 #include "mlir/Interfaces/CallInterfaces.h"
@@ -21,8 +22,8 @@ struct ToyOp : Op<ConcreteOp, Traits...> {
 
 /// The methods that the call and callable interfaces share.
 template <typename ConcreteOp, template <typename> class... Traits>
-struct SignatureOp : ToyOp<ConcreteOp, Traits...> {
-  using ToyOp<ConcreteOp, Traits...>::ToyOp;
+struct SignatureOp : ToyOp<ConcreteOp, braid::compat::SignatureAttrsTrait, Traits...> {
+  using ToyOp<ConcreteOp, braid::compat::SignatureAttrsTrait, Traits...>::ToyOp;
   ArrayAttr getArgAttrsAttr() { return getArray("args"); }
   ArrayAttr getResAttrsAttr() { return getArray("results"); }
   void setArgAttrsAttr(ArrayAttr all) { (*this)->setAttr("args", all); }

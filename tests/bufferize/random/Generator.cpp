@@ -3,6 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <random>
 #include <vector>
@@ -260,6 +261,29 @@ private:
           sized}});
   }
 
+  void shift() {
+    Tensor t = pick(anyType());
+    add({{value("braid.cshift {0} by %c{1} dim 0 : ({2}, index) -> {2}", t.name, roll(5), t.type), t.type}});
+  }
+
+  void guard() {
+    Tensors results = declare(anyTypes());
+    string status = fresh();
+    emit("{0}, {1} = braid.guard -> {2} {{", status, names(results), types(results));
+    llvm::SaveAndRestore inside(guarded, typesOf(results));
+    yield("braid.yield", block({}, typesOf(results)));
+    emit("}");
+    add(results);
+  }
+
+  void check() {
+    string status = value("arith.extui {0} : i1 to i32", condition());
+    Tensors values;
+    for (const string &type : guarded)
+      values.push_back(pick(type, /*mayRetire=*/false));
+    emit("braid.check {0} else {1} : {2}", status, names(values), types(values));
+  }
+
   void observe() {
     number = mix(number, hash(pick(anyType(), /*mayRetire=*/roll(2))));
     if (!inTask)
@@ -361,6 +385,7 @@ private:
 
   /// A loop of blocks, whose exit uses values from its head.
   void blocks() {
+    llvm::SaveAndRestore unguarded(guarded, Types());
     Types carried = anyTypes();
     Tensors results = declare(carried), arguments = declare(carried),
             outer = live;
@@ -396,6 +421,7 @@ private:
       emit("({0} as {1}: {2})", operand->name, argument, futureOf(type));
     emit("-> {0} {{", futureOf(type));
     bool wasInTask = std::exchange(inTask, true);
+    llvm::SaveAndRestore unguarded(guarded, Types());
     yield(task + ".yield",
           block(operand ? Tensors{{argument, type}} : Tensors(), {type}));
     inTask = wasInTask;
@@ -481,9 +507,11 @@ private:
   void statements(unsigned count) {
     for (; count && budget; --count) {
       --budget;
-      unsigned kind = roll(depth >= 3 ? 9 : hasAll ? 19 : 13);
+      unsigned kind = roll(depth >= 3 ? 9 : hasAll ? 21 : 13);
+      if (!guarded.empty() && !roll(3))
+        check();
       if (kind < 3)
-        compute();
+        roll(5) ? compute() : shift();
       else if (kind < 5)
         insert();
       else if (kind < 6)
@@ -502,6 +530,8 @@ private:
         tasks();
       else if (kind < 17 && roll(2))
         blocks();
+      else if (kind > 18)
+        guard();
       else if (!callees.empty())
         call(callees[roll(callees.size())], "%c1");
     }
@@ -516,6 +546,8 @@ private:
   string text;
   unsigned counter = 0, depth = 0, budget = 80;
   bool inTask = false;
+  /// The result types of the guard that a check here would leave, if any.
+  Types guarded;
   /// An integer that depends on what has been computed.
   string number;
   Tensors live;

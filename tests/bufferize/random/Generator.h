@@ -6,7 +6,7 @@
 namespace mlir::braid::test {
 
 enum class Features {
-  /// Loops, branches, blocks, calls and tasks, in both dialects.
+  /// Loops, branches, blocks, calls, tasks and guards, in both dialects.
   All,
   /// One function whose only loop is `braid.while`, for the stock bufferizer.
   BraidWhile

@@ -132,6 +132,8 @@ private:
         frame[name] = datum;
       for (Operation &op : block->without_terminator()) {
         Data results = step(&op, lookup(op.getOperands(), frame), frame);
+        if (failedCheck)
+          return {};
         for (auto [name, datum] : llvm::zip_equal(op.getResults(), results))
           frame[name] = datum;
       }
@@ -182,6 +184,8 @@ private:
   std::deque<Task> tasks;
   Operation *current = nullptr;
   int64_t linalgIndex = 0;
+  /// The results of the guard that is being left.
+  std::optional<Data> failedCheck;
   std::optional<int64_t> nowhere;
 };
 } // namespace
@@ -214,9 +218,19 @@ std::optional<Data> Interpreter::stepControl(Operation *op, StringRef name,
   }
   if (name == "execute_region")
     return run(op->getRegion(0), {}, frame);
+  if (name == "check") {
+    if (in[0].integer)
+      failedCheck = in;
+    return Data();
+  }
+  if (name == "guard") {
+    Data results = run(op->getRegion(0), {}, frame);
+    results.insert(results.begin(), Datum());
+    return std::exchange(failedCheck, std::nullopt).value_or(results);
+  }
   if (name == "for") {
     Data carried(llvm::drop_begin(in, 3));
-    for (int64_t i = in[0].integer; i < in[1].integer; i += in[2].integer) {
+    for (int64_t i = in[0].integer; i < in[1].integer && !failedCheck; i += in[2].integer) {
       carried.insert(carried.begin(), {i});
       carried = run(op->getRegion(0), carried, frame);
     }
@@ -224,9 +238,13 @@ std::optional<Data> Interpreter::stepControl(Operation *op, StringRef name,
   }
   while (name == "while") {
     Data passed = run(op->getRegion(0), in, frame);
+    if (failedCheck)
+      return Data();
     if (!passed[0].integer)
       return Data(llvm::drop_begin(passed));
     in = run(op->getRegion(1), Data(llvm::drop_begin(passed)), frame);
+    if (failedCheck)
+      return Data();
   }
   if (auto callOp = dyn_cast<CallOpInterface>(op))
     return call(callOp.resolveCallable(), in);
@@ -266,6 +284,14 @@ std::optional<Data> Interpreter::stepArray(Operation *op, StringRef name,
     return Data{slice(op, {0, in[0].storage}, frame)};
   if (name == "extract_aligned_pointer_as_index")
     return Data{{reinterpret_cast<int64_t>(in[0].storage)}};
+  if (name == "cshift") {
+    Datum result = in.size() > 2 ? in[2] : allocate(in[0].size, Storage::Tensor);
+    if (result.storage == in[0].storage)
+      fail("a result that overlaps its operand");
+    for (int64_t i = 0; i < result.size; ++i)
+      store(result, i, at(in[0], (i + in[1].integer) % in[0].size));
+    return Data(op->getNumResults(), result);
+  }
   if (name == "insert" || name == "insert_slice") {
     Datum result = duplicate(in[1]);
     if (name == "insert")
@@ -296,6 +322,8 @@ Data Interpreter::step(Operation *op, Data in, Frame &frame) {
     return stepLinalg(linalgOp, in, frame);
   if (name == "index")
     return {{linalgIndex}};
+  if (name == "poison")
+    return {Datum()};
   if (name == "print") {
     outcome.printed.push_back(in[0].integer);
     return {};
@@ -313,13 +341,13 @@ Data Interpreter::step(Operation *op, Data in, Frame &frame) {
     return {constant(literal.getValue())};
   if (name == "select")
     return {in[in[0].integer ? 1 : 2]};
-  if (name == "index_cast")
+  if (name == "index_cast" || name == "extui")
     return in;
   uint64_t a = in[0].integer, b = in[1].integer;
   if (auto compare = dyn_cast<arith::CmpIOp>(op))
     return {{arith::applyCmpPredicate(compare.getPredicate(), APInt(64, a),
                                       APInt(64, b))}};
-  return {{int64_t(llvm::StringSwitch<uint64_t>(name)
+  return {{int64_t(llvm::StringSwitch<uint64_t>(name).Case("andi", a & b).Case("ori", a | b)
                        .Case("addi", a + b)
                        .Case("subi", a - b)
                        .Case("muli", a * b)
