@@ -105,7 +105,7 @@ private:
   void notifyOperationErased(Operation *op) override { erased.insert(op); }
 
   void rewriteRegions(Operation *op);
-  void rewriteBlock(Block &block);
+  void rewriteBlock(Block &block, bool withTerminator = true);
   void rewriteOp(Operation *op);
   void rewriteWithModel(Operation *op);
   void rewriteMarker(Operation *op, Marker marker);
@@ -181,10 +181,10 @@ void Rewriter::convertDefinition(Value value, Type type) {
   value.replaceAllUsesExcept(wrapper, wrapper);
 }
 
-void Rewriter::rewriteBlock(Block &block) {
+void Rewriter::rewriteBlock(Block &block, bool withTerminator) {
   // An op replaces only itself, so the others stay valid.
   for (Operation *op : llvm::to_vector(llvm::make_pointer_range(block)))
-    if (!hasError)
+    if (!hasError && (withTerminator || op != block.getTerminator()))
       rewriteOp(op);
 }
 
@@ -224,9 +224,7 @@ void Rewriter::rewriteOp(Operation *op) {
 
   // What is left has tensors only as they are given and taken.
   rewriteRegions(op);
-  Operation *parent = op->getParentOp();
-  if (op->hasTrait<OpTrait::IsTerminator>() && !getOwnModel(parent) &&
-      !ControlFlow::match(parent))
+  if (op->hasTrait<OpTrait::IsTerminator>() && !getOwnModel(op->getParentOp()))
     convertUses(op->getOpOperands());
   for (Value result : op->getResults())
     convertDefinition(result, getPlainBufferType(result.getType()));
@@ -356,10 +354,11 @@ void Rewriter::rewriteFlow(ControlFlow flow) {
       convertDefinition(argument, type);
     }
     convertUses(flow.getEntry(), headTypes);
-    rewriteBlock(flow.getBlock(0));
+    rewriteBlock(flow.getBlock(0), /*withTerminator=*/false);
     resultTypes = headTypes;
   } else {
-    rewriteRegions(op);
+    for (Region &region : op->getRegions())
+      rewriteBlock(region.front(), /*withTerminator=*/false);
   }
   if (hasError)
     return;
@@ -388,7 +387,7 @@ void Rewriter::rewriteFlow(ControlFlow flow) {
     for (auto [argument, type] :
          llvm::zip_equal(body.getArguments(), resultTypes))
       convertDefinition(argument, type);
-    rewriteBlock(body);
+    rewriteBlock(body, /*withTerminator=*/false);
   }
   if (flow.isLoop())
     convertUses(flow.getBackEdge(), headTypes);
