@@ -6,17 +6,28 @@
 
 namespace mlir::braid::compat {
 
-/// `--canonicalize` with its default options, less one pattern of MLIR 22.1.8.
-/// That pattern moves an `scf.if` into the body of an `scf.while`, and
-/// miscompiles a result that is passed on twice:
-/// https://github.com/llvm/llvm-project/issues/219456
+/// `--canonicalize` with its default options, less the patterns that
+/// miscompile.
 inline std::unique_ptr<Pass> createCanonicalizer() {
+  std::vector<std::string> disabled;
+  for (const char *pattern : {
+           // Gives a tensor that an scf.for carries the static shape of its
+           // init, although the loop may change its size.
+           "ForOpTensorCastFolder",
+           // In 22.1.8, mixes up an scf.if result that scf.condition passes on
+           // twice:
+           // https://github.com/llvm/llvm-project/issues/219456
+           "WhileMoveIfDown",
+       }) {
+    // A pattern is named by its type, as Clang or GCC spells it.
+    disabled.push_back(std::string("(anonymous namespace)::") + pattern);
+    disabled.push_back(std::string("{anonymous}::") + pattern);
+  }
+
   GreedyRewriteConfig config;
   config.setUseTopDownTraversal(true);
   config.setRegionSimplificationLevel(GreedySimplifyRegionLevel::Normal);
-  return createCanonicalizerPass(config,
-                                 {"(anonymous namespace)::WhileMoveIfDown",
-                                  "{anonymous}::WhileMoveIfDown"});
+  return createCanonicalizerPass(config, disabled);
 }
 
 } // namespace mlir::braid::compat
