@@ -1,5 +1,5 @@
 // RUN: braid-opt %s --braid-bufferize=remarks --split-input-file --verify-diagnostics -o /dev/null
-// RUN: not braid-opt %s --braid-bufferize=strict-loops --split-input-file 2>&1 | FileCheck %s --implicit-check-not=error:
+// RUN: grep -v "// exp" %s | not braid-opt --braid-bufferize=strict-loops --split-input-file 2>&1 | FileCheck %s --implicit-check-not=error:
 
 // CHECK: error: copy left in a loop: the old contents are still needed
 func.func @read_later(%n: index, %x: f32, %start: tensor<8xf32>) -> tensor<8xf32> {

@@ -1,7 +1,8 @@
 // RUN: split-file %s %t
 // RUN: braid-opt %t/warnings.mlir --braid-gpu-async --split-input-file --verify-diagnostics
-// RUN: braid-opt %t/warnings.mlir --braid-gpu-async=lowering=braid --split-input-file 2>&1 >%t/out | count 0
-// RUN: braid-opt %t/warnings.mlir --braid-gpu-async=lowering=stock --split-input-file 2>&1 >%t/out | count 0
+// RUN: grep -v "// exp" %t/warnings.mlir > %t/plain.mlir
+// RUN: braid-opt %t/plain.mlir --braid-gpu-async=lowering=braid --split-input-file 2>&1 >%t/out | count 0
+// RUN: braid-opt %t/plain.mlir --braid-gpu-async=lowering=stock --split-input-file 2>&1 >%t/out | count 0
 // RUN: braid-opt %t/remarks.mlir --braid-gpu-async=remarks --verify-diagnostics
 // RUN: braid-opt %t/errors.mlir --braid-lower-gpu-tokens --split-input-file --verify-diagnostics
 

@@ -397,11 +397,13 @@ void Emitter::emit(const Node &node, Names &names) {
   }
   case Node::Map: {
     std::string element = makeName();
-    tensor = define("linalg.map ins(" + names[3 - node.tensor] + " : " + type +
-                    ") outs(" + tensor + " : " + type + ") (" + element +
-                    ": i32) {");
+    tensor = define(
+        "linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, "
+        "affine_map<(i) -> (i)>], iterator_types = [\"parallel\"]} ins(" +
+        names[3 - node.tensor] + " : " + type + ") outs(" + tensor + " : " +
+        type + ") {\n^bb0(" + element + ": i32, " + makeName() + ": i32):");
     std::string sum = remainder(arith("addi", element, x), modulus);
-    out << "linalg.yield " << sum << " : i32\n}\n";
+    out << "linalg.yield " << sum << " : i32\n} -> " << type << "\n";
     return;
   }
   case Node::Swap:

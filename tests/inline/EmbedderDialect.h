@@ -22,7 +22,8 @@ struct ToyOp : Op<ConcreteOp, Traits...> {
 
 /// The methods that the call and callable interfaces share.
 template <typename ConcreteOp, template <typename> class... Traits>
-struct SignatureOp : ToyOp<ConcreteOp, braid::compat::SignatureAttrsTrait, Traits...> {
+struct SignatureOp
+    : ToyOp<ConcreteOp, braid::compat::SignatureAttrsTrait, Traits...> {
   using ToyOp<ConcreteOp, braid::compat::SignatureAttrsTrait, Traits...>::ToyOp;
   ArrayAttr getArgAttrsAttr() { return getArray("args"); }
   ArrayAttr getResAttrsAttr() { return getArray("results"); }

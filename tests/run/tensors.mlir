@@ -5,10 +5,12 @@
 // STATS: allocations: 1
 // STATS-NEXT: frees: 1
 func.func @scale(%factor: f32, %input: tensor<?xf32>) -> tensor<?xf32> {
-  %output = linalg.map ins(%input : tensor<?xf32>) outs(%input : tensor<?xf32>) (%x: f32) {
+  %output = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+      ins(%input : tensor<?xf32>) outs(%input : tensor<?xf32>) {
+  ^bb0(%x: f32, %unused: f32):
     %y = arith.mulf %x, %factor : f32
     linalg.yield %y : f32
-  }
+  } -> tensor<?xf32>
   return %output : tensor<?xf32>
 }
 

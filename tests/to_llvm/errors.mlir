@@ -20,6 +20,7 @@ func.func @unranked(%x: memref<*xf32>) {
   %done, %y = async.execute -> !async.value<memref<*xf32>> {
     async.yield %x : memref<*xf32>
   }
+  %z = async.await %y : !async.value<memref<*xf32>>
   return
 }
 
@@ -30,6 +31,7 @@ func.func @unstorable(%x: tuple<i32>) {
   %done, %y = async.execute -> !async.value<tuple<i32>> {
     async.yield %x : tuple<i32>
   }
+  async.await %done : !async.token
   return
 }
 

@@ -263,13 +263,16 @@ private:
 
   void shift() {
     Tensor t = pick(anyType());
-    add({{value("braid.cshift {0} by %c{1} dim 0 : ({2}, index) -> {2}", t.name, roll(5), t.type), t.type}});
+    add({{value("braid.cshift {0} by %c{1} dim 0 : ({2}, index) -> {2}", t.name,
+                roll(5), t.type),
+          t.type}});
   }
 
   void guard() {
     Tensors results = declare(anyTypes());
     string status = fresh();
-    emit("{0}, {1} = braid.guard -> {2} {{", status, names(results), types(results));
+    emit("{0}, {1} = braid.guard -> {2} {{", status, names(results),
+         types(results));
     llvm::SaveAndRestore inside(guarded, typesOf(results));
     yield("braid.yield", block({}, typesOf(results)));
     emit("}");
@@ -281,7 +284,8 @@ private:
     Tensors values;
     for (const string &type : guarded)
       values.push_back(pick(type, /*mayRetire=*/false));
-    emit("braid.check {0} else {1} : {2}", status, names(values), types(values));
+    emit("braid.check {0} else {1} : {2}", status, names(values),
+         types(values));
   }
 
   void observe() {

@@ -230,7 +230,8 @@ std::optional<Data> Interpreter::stepControl(Operation *op, StringRef name,
   }
   if (name == "for") {
     Data carried(llvm::drop_begin(in, 3));
-    for (int64_t i = in[0].integer; i < in[1].integer && !failedCheck; i += in[2].integer) {
+    for (int64_t i = in[0].integer; i < in[1].integer && !failedCheck;
+         i += in[2].integer) {
       carried.insert(carried.begin(), {i});
       carried = run(op->getRegion(0), carried, frame);
     }
@@ -285,7 +286,8 @@ std::optional<Data> Interpreter::stepArray(Operation *op, StringRef name,
   if (name == "extract_aligned_pointer_as_index")
     return Data{{reinterpret_cast<int64_t>(in[0].storage)}};
   if (name == "cshift") {
-    Datum result = in.size() > 2 ? in[2] : allocate(in[0].size, Storage::Tensor);
+    Datum result =
+        in.size() > 2 ? in[2] : allocate(in[0].size, Storage::Tensor);
     if (result.storage == in[0].storage)
       fail("a result that overlaps its operand");
     for (int64_t i = 0; i < result.size; ++i)
@@ -347,7 +349,9 @@ Data Interpreter::step(Operation *op, Data in, Frame &frame) {
   if (auto compare = dyn_cast<arith::CmpIOp>(op))
     return {{arith::applyCmpPredicate(compare.getPredicate(), APInt(64, a),
                                       APInt(64, b))}};
-  return {{int64_t(llvm::StringSwitch<uint64_t>(name).Case("andi", a & b).Case("ori", a | b)
+  return {{int64_t(llvm::StringSwitch<uint64_t>(name)
+                       .Case("andi", a & b)
+                       .Case("ori", a | b)
                        .Case("addi", a + b)
                        .Case("subi", a - b)
                        .Case("muli", a * b)

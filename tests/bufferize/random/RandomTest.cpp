@@ -60,7 +60,8 @@ protected:
 };
 
 TEST_F(RandomPrograms, Bufferize) {
-  check("braid-lower-guards,braid-bufferize", Features::All, /*frees=*/true, 400);
+  check("braid-lower-guards,braid-bufferize", Features::All, /*frees=*/true,
+        400);
 }
 
 TEST_F(RandomPrograms, WholePipeline) {
