@@ -101,6 +101,28 @@ func.func private @diagonal() {
   return
 }
 
+// Only the first two pairs of slices are apart.
+// CHECK-NEXT: ( 2, 4, 2, 3 )
+// CHECK-NEXT: ( 2, 4, 2, 4 )
+// CHECK-NEXT: ( 2, 6, 6, 4 )
+func.func private @neighbours() {
+  %t = call @iota() : () -> tensor<4xi64>
+  %low = tensor.extract_slice %t[0] [2] [1] : tensor<4xi64> to tensor<2xi64>
+  %high = tensor.extract_slice %t[2] [2] [1] : tensor<4xi64> to tensor<2xi64>
+  %sum = linalg.add ins(%low, %high : tensor<2xi64>, tensor<2xi64>) outs(%low : tensor<2xi64>) -> tensor<2xi64>
+  %u = tensor.insert_slice %sum into %t[0] [2] [1] : tensor<2xi64> into tensor<4xi64>
+  call @show(%u) : (tensor<4xi64>) -> ()
+  %front = tensor.extract_slice %u[0] [2] [1] : tensor<4xi64> to tensor<2xi64>
+  %v = tensor.insert_slice %front into %u[2] [2] [1] : tensor<2xi64> into tensor<4xi64>
+  call @show(%v) : (tensor<4xi64>) -> ()
+  %left = tensor.extract_slice %v[0] [2] [1] : tensor<4xi64> to tensor<2xi64>
+  %middle = tensor.extract_slice %v[1] [2] [1] : tensor<4xi64> to tensor<2xi64>
+  %mixed = linalg.add ins(%left, %middle : tensor<2xi64>, tensor<2xi64>) outs(%middle : tensor<2xi64>) -> tensor<2xi64>
+  %w = tensor.insert_slice %mixed into %v[1] [2] [1] : tensor<2xi64> into tensor<4xi64>
+  call @show(%w) : (tensor<4xi64>) -> ()
+  return
+}
+
 func.func private @doubled(%t: tensor<4xi64>, %times: index) -> tensor<4xi64> {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
@@ -160,6 +182,7 @@ func.func @main() {
   call @mixed() : () -> ()
   call @reshapes() : () -> ()
   call @diagonal() : () -> ()
+  call @neighbours() : () -> ()
   call @calls(%three) : (index) -> ()
   call @tasks() : () -> ()
   return

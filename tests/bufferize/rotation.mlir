@@ -116,6 +116,20 @@ func.func @slice_through_loop(%n: index, %x: f32, %start: tensor<4x8xf32> {buffe
   return %y : f32
 }
 
+// One half is updated from the other, where it lies.
+// CHECK-LABEL: @halves
+func.func @halves(%n: index, %start: tensor<8xf32>) -> tensor<8xf32> {
+  %c1 = arith.constant 1 : index
+  %r = scf.for %i = %c1 to %n step %c1 iter_args(%t = %start) -> tensor<8xf32> {
+    %low = tensor.extract_slice %t[0] [4] [1] : tensor<8xf32> to tensor<4xf32>
+    %high = tensor.extract_slice %t[4] [4] [1] : tensor<8xf32> to tensor<4xf32>
+    %sum = linalg.add ins(%low, %high : tensor<4xf32>, tensor<4xf32>) outs(%low : tensor<4xf32>) -> tensor<4xf32>
+    %next = tensor.insert_slice %sum into %t[0] [4] [1] : tensor<4xf32> into tensor<8xf32>
+    scf.yield %next : tensor<8xf32>
+  }
+  return %r : tensor<8xf32>
+}
+
 // The second slot is read before the first is updated, so they may be one buffer.
 // CHECK-LABEL: @updated_twin
 func.func @updated_twin(%n: index, %a: tensor<8xf32>, %b: tensor<8xf32>) -> tensor<8xf32> {

@@ -39,6 +39,7 @@ private:
   Uses getUses(Operation *op);
   std::optional<Note> findConflict(OpOperand &write, Uses &uses,
                                    Harmless isHarmless = nullptr);
+  bool liesOutside(const View &view, Operation *slice, Value whole);
   void detour(OpOperand &operand, Note note, bool needsContents = true);
   bool hasDetour(OpOperand &operand) { return plan.detours.contains(&operand); }
   void consume(OpOperand &operand, Uses &uses, Harmless isHarmless = nullptr);
@@ -100,6 +101,13 @@ std::optional<Note> Planner::findConflict(OpOperand &write, Uses &uses,
   }
   return Note{"a slice, task, memref or merged value still uses the buffer",
               (buffer->holder ? buffer->holder : op)->getLoc()};
+}
+
+/// Whether `view` is a part of `whole` that `slice` of it does not touch.
+bool Planner::liesOutside(const View &view, Operation *slice, Value whole) {
+  auto own = view.origin.getDefiningOp<tensor::ExtractSliceOp>();
+  return own && getView(own.getSource()).origin == getView(whole).origin &&
+         areDisjointSlices(own, slice);
 }
 
 void Planner::detour(OpOperand &operand, Note note, bool needsContents) {
@@ -166,6 +174,10 @@ void Planner::visitOp(Operation *op) {
       continue;
     View view = getView(operand.get());
     auto isHarmless = [&](OpOperand &other) {
+      if (auto slice = view.origin.getDefiningOp<tensor::ExtractSliceOp>())
+        if (!semantics.getAccess(other).writes &&
+            liesOutside(getView(other.get()), slice, slice.getSource()))
+          return true;
       return getView(other.get()).origin == view.origin &&
              !semantics.getAccess(other).writes &&
              semantics.isElementwise(operand, other);
@@ -287,8 +299,8 @@ void Planner::visitInsertion(Operation *op, Insertion insertion) {
     if (conflict) {
       detour(*dest, *conflict, semantics.getAccess(*dest).reads);
       whole = makeView(op->getResult(0));
-    } else if (overlaps ||
-               llvm::is_contained(part.buffer->pins, whole.buffer)) {
+    } else if (overlaps ? !liesOutside(part, op, dest->get())
+                        : llvm::is_contained(part.buffer->pins, whole.buffer)) {
       detour(*source, {"the slice may overlap the place that it goes to"});
     }
   }

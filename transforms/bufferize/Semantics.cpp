@@ -119,6 +119,29 @@ std::optional<Insertion> bufferize::matchInsertion(Operation *op) {
   return Insertion{&op->getOpOperand(0), &op->getOpOperand(1)};
 }
 
+/// The first and last index of a slice in one dimension, if they are constant.
+static std::optional<std::pair<int64_t, int64_t>>
+getSpan(OffsetSizeAndStrideOpInterface slice, size_t dim) {
+  std::optional<int64_t> offset =
+      getConstantIntValue(slice.getMixedOffsets()[dim]);
+  std::optional<int64_t> size = getConstantIntValue(slice.getMixedSizes()[dim]);
+  std::optional<int64_t> stride =
+      getConstantIntValue(slice.getMixedStrides()[dim]);
+  if (!offset || !size || !stride || *stride < 0)
+    return std::nullopt;
+  return {{*offset, *offset + (*size - 1) * *stride}};
+}
+
+bool bufferize::areDisjointSlices(Operation *a, Operation *b) {
+  auto left = cast<OffsetSizeAndStrideOpInterface>(a),
+       right = cast<OffsetSizeAndStrideOpInterface>(b);
+  return llvm::any_of(
+      llvm::seq(left.getStaticOffsets().size()), [&](size_t dim) {
+        auto x = getSpan(left, dim), y = getSpan(right, dim);
+        return x && y && (x->second < y->first || y->second < x->first);
+      });
+}
+
 static size_t hashSlice(Block *block, Value whole,
                         OffsetSizeAndStrideOpInterface slice) {
   llvm::hash_code hash = llvm::hash_combine(block, whole);

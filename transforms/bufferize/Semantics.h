@@ -56,6 +56,10 @@ struct Insertion {
 };
 std::optional<Insertion> matchInsertion(Operation *op);
 
+/// Whether constants show that two slices of one tensor have no element in
+/// common.
+bool areDisjointSlices(Operation *a, Operation *b);
+
 /// Pairs each insertion with an earlier extraction, in its block, of the very
 /// part that it overwrites. The map leads from either op to the other.
 DenseMap<Operation *, Operation *> findSlicePairs(Operation *function);

@@ -214,6 +214,8 @@ private:
   }
 
   string pairOffset(const Tensor &whole) {
+    if (whole.type == quad && roll(2))
+      return "%c" + std::to_string(roll(3));
     return below(value("arith.subi {0}, %c1 : index", length(whole)));
   }
 
