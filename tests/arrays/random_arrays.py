@@ -173,6 +173,9 @@ def check(name: str, seed: int) -> bool:
     if is_stock:
         text = subprocess.check_output(["braid-opt", path, *STOCK_PASSES], text=True)
     command = ["braid-run", "-", "--stats"] + ["--no-pipeline"] * (on_buffers or is_stock)
+    if is_stock:
+        # Upstream's bufferizer frees nothing.
+        command = ["env", "LSAN_OPTIONS=detect_leaks=0", *command]
     done = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
     if done.returncode:
         print(f"{path}: {done.stderr[:2000]}")

@@ -33,6 +33,8 @@ protected:
   void check(StringRef pipeline, Features features, bool frees,
              unsigned count) {
     unsigned first = 0;
+    // Sanitizers make each program some twenty times as slow.
+    count /= LLVM_ADDRESS_SANITIZER_BUILD ? 5 : 1;
     if (const char *seeds = std::getenv("BRAID_SEEDS"))
       ASSERT_EQ(std::sscanf(seeds, "%u:%u", &first, &count), 2);
     PassManager passes(&context, ModuleOp::getOperationName());
