@@ -1,5 +1,7 @@
 """Packs programs with the shared libraries that they load."""
 
+visibility("//...")
+
 def _relocatable_archive_impl(ctx):
     entries = {}
     for folder, targets in (("bin", ctx.attr.programs), ("lib", ctx.attr.libraries)):

@@ -3,6 +3,8 @@
 load("@llvm-project//mlir:tblgen.bzl", "gentbl_filegroup")
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 
+visibility("//...")
+
 _PINNED = Label("//bazel:pinned_toolchain")
 _PRECOMPILED = Label("//bazel:precompiled")
 

@@ -3,6 +3,8 @@
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
 load(":compile_flags.bzl", "compile_flags")
 
+visibility("//...")
+
 def _clang_tidy_impl(target, ctx):
     if ctx.rule.kind not in ("cc_binary", "cc_library", "cc_test"):
         return []

@@ -2,6 +2,8 @@
 
 load("@bazel_tools//tools/build_defs/cc:action_names.bzl", "ACTION_NAMES")
 
+visibility("//...")
+
 def compile_flags(ctx, toolchain, context):
     """Returns the flags for code that sees the headers of `context`.
 

@@ -3,6 +3,8 @@
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
 load(":compile_flags.bzl", "compile_flags")
 
+visibility("//...")
+
 def _precompiled_header_impl(ctx):
     toolchain = find_cpp_toolchain(ctx)
     context = ctx.attr.library[CcInfo].compilation_context

@@ -8,6 +8,7 @@
 #include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/Pass/PassManager.h"
+#include "mlir/Pass/PassRegistry.h"
 #include "mlir/Transforms/CSE.h"
 
 using namespace mlir;
@@ -31,16 +32,34 @@ struct SafeCSEPass : PassWrapper<SafeCSEPass, OperationPass<>> {
     root->walk([&](async::CreateGroupOp op) { op->removeAttr(tag); });
   }
 };
+
+struct PipelineFlags : PassPipelineOptions<PipelineFlags> {
+  Option<bool> remarks{
+      *this, "remarks",
+      llvm::cl::desc(
+          "Name each allocation and copy left in a loop, and its reason")};
+  Option<bool> strictLoops{
+      *this, "strict-loops",
+      llvm::cl::desc("Make each allocation or copy left in a loop an error")};
+};
 } // namespace
 
-void braid::buildPipeline(OpPassManager &passes) {
+void braid::buildPipeline(OpPassManager &passes, PipelineOptions options) {
   passes.addPass(createLowerGuardsPass());
   passes.addPass(createBraidInlinePass());
   // Arithmetic on whole tensors has no buffer form of its own.
   passes.addPass(createConvertElementwiseToLinalgPass());
   passes.addPass(compat::createCanonicalizer());
   passes.addPass(std::make_unique<SafeCSEPass>());
-  passes.addPass(createBufferizePass());
+  passes.addPass(createBufferizePass({options.remarks, options.strictLoops}));
   passes.addPass(compat::createCanonicalizer());
   passes.addPass(std::make_unique<SafeCSEPass>());
+}
+
+void braid::registerPipeline() {
+  PassPipelineRegistration<PipelineFlags>(
+      "braid-pipeline", "Lowers guards, inlines, bufferizes and cleans up",
+      [](OpPassManager &passes, const PipelineFlags &flags) {
+        buildPipeline(passes, {flags.remarks, flags.strictLoops});
+      });
 }

@@ -11,7 +11,6 @@
 #include "braid/transforms/guards/Passes.h"
 #include "braid/transforms/inline/Passes.h"
 #include "braid/transforms/to_llvm/Passes.h"
-#include "mlir/Pass/PassRegistry.h"
 
 using namespace mlir;
 
@@ -32,6 +31,5 @@ void braid::registerPasses() {
   registerGuardPasses();
   registerInlinePasses();
   registerToLLVMPasses();
-  PassPipelineRegistration<>(
-      "braid-pipeline", "Inlines, bufferizes and cleans up", buildPipeline);
+  registerPipeline();
 }

@@ -31,9 +31,7 @@ void GuardOp::build(OpBuilder &builder, OperationState &state,
 }
 
 LogicalResult GuardOp::verifyRegions() {
-  auto yield = verifyTerminator<YieldOp>(getBodyRegion(), "body");
-  if (!yield)
-    return failure();
+  auto yield = cast<YieldOp>(getBody()->getTerminator());
   return verifyTypes(*this, {"yielded value", yield.getOperandTypes(), yield},
                      {"guard value", getValues().getTypes()});
 }
@@ -123,12 +121,20 @@ static ParseResult parseOptions(OpAsmParser &parser, OperationState &state,
       isStandard = properties.to_stderr = parseFlag("stderr");
     std::string path;
     if (!isStandard) {
-      if (parser.parseString(&path))
-        return failure();
+      if (parser.parseOptionalString(&path))
+        return parser.emitError(parser.getCurrentLocation())
+               << "expected a path in quotes; leave out '" << preposition
+               << "' for the standard stream";
       properties.path = parser.getBuilder().getStringAttr(path);
     }
   }
   properties.rewind = parseFlag("rewind");
+  SMLoc position = parser.getCurrentLocation();
+  if (StringRef word; succeeded(parser.parseOptionalKeyword(&word)))
+    return parser.emitError(position)
+           << "unexpected '" << word
+           << "'; the options are 'status', 'report', '" << preposition
+           << "' and 'rewind', in that order";
   return success();
 }
 

@@ -7,7 +7,8 @@ include "mlir/Interfaces/SideEffectInterfaces.td"
 // Not a RegionBranchOpInterface: an analysis would take the yield for the only
 // way out.
 def Braid_GuardOp : Braid_Op<"guard",
-    [NoRegionArguments, RecursiveMemoryEffects, SingleBlock]> {
+    [NoRegionArguments, RecursiveMemoryEffects,
+     SingleBlockImplicitTerminator<"YieldOp">]> {
   let summary = "Runs a region until a check fails";
   let description = [{
     Runs its body. If that reaches `braid.yield`, the status is zero and the
@@ -17,7 +18,7 @@ def Braid_GuardOp : Braid_Op<"guard",
 
     Rules:
 
-    1. The body ends in `braid.yield`.
+    1. The body ends in `braid.yield`, which is implied if it has no operands.
     2. The yielded values have the types of the results after the status.
 
     ```mlir

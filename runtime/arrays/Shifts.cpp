@@ -86,11 +86,19 @@ void Shift::runByLine() const {
     const char *from, *boundary;
     int64_t amount;
   };
-  constexpr int batchSize = 32;
+  constexpr int batchSize = 32, cacheLineBytes = 64, stepsAhead = 8;
+  Rows<4> lines(result.drop(dim), array.drop(dim), amounts, boundary);
   Line batch[batchSize];
   int numLines = 0;
   auto flush = [&, size = size, fromStride = fromStride] {
-    for (int64_t i = 0; i < size; ++i)
+    int64_t toNextBatch = batchSize * lines.row.strides[1];
+    for (int64_t i = 0; i < size; ++i) {
+      // Each step is on another page, where the processor does not prefetch.
+      for (int k = 0; k < numLines; k += cacheLineBytes / sizeof(T)) {
+        __builtin_prefetch(batch[k].from + i * fromStride + toNextBatch,
+                           /*rw=*/0, /*locality=*/2);
+        __builtin_prefetch(batch[k].to + (i + stepsAhead) * toStride, /*rw=*/1);
+      }
       for (const Line *line = batch; line != batch + numLines; ++line) {
         int64_t index = i + line->amount;
         if (IsCircular)
@@ -100,10 +108,10 @@ void Shift::runByLine() const {
               load<T>(isInside ? line->from + index * fromStride
                                : line->boundary));
       }
+    }
     numLines = 0;
   };
 
-  Rows<4> lines(result.drop(dim), array.drop(dim), amounts, boundary);
   do {
     for (int64_t i = 0; i < lines.row.size; ++i) {
       auto at = [&](int view) {

@@ -51,13 +51,21 @@ func.func @unpack(%v: !v, %mask: !mask, %field: !m) -> !m {
 
 // RUN: %{run} reshape %{pair} --arg=3 %{empty} | FileCheck %s --check-prefix=SMALL
 // RUN: %{run} reshape %{pair} --arg=-3 %{pair} | FileCheck %s --check-prefix=NEGATIVE
-// RUN: %{run} reshape %{pair} --arg=4294967296 %{pair} | FileCheck %s --check-prefix=HUGE
+// RUN: braid-opt %s --braid-pipeline --braid-to-llvm | not braid-run - --no-pipeline --entry=huge 2>&1 | FileCheck %s --check-prefix=HUGE
 func.func @reshape(%v: !v, %n: index, %pad: !v) -> !m {
   // SMALL: :[[@LINE+3]]: error: braid.reshape: the source of shape [2] is too small for the shape [3, 3], and the pad has shape [0]
   // NEGATIVE: :[[@LINE+2]]: error: braid.reshape: the shape [-3, -3] has a negative size
   // HUGE: :[[@LINE+1]]: error: braid.reshape: no memory for a result of shape [4294967296, 4294967296]
   %r = braid.reshape %v to [%n, %n] pad %pad : (!v, index, index, !v) -> !m
   return %r : !m
+}
+
+func.func @huge() {
+  %n = arith.constant 4294967296 : index
+  %pair = arith.constant dense<1.0> : tensor<2xf32>
+  %v = tensor.cast %pair : tensor<2xf32> to !v
+  %r = call @reshape(%v, %n, %v) {no_inline} : (!v, index, !v) -> !m
+  return
 }
 
 // RUN: %{run} matmul %{matrix} %{pair} | FileCheck %s --check-prefix=MATMUL

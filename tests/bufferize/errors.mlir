@@ -54,3 +54,21 @@ func.func @must_be_in_place(%t: tensor<4xf32>, %dest: tensor<4xf32>) -> tensor<4
   %r = bufferization.materialize_in_destination %t in %dest : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
   return %r : tensor<4xf32>
 }
+
+// -----
+
+func.func @elementwise(%t: tensor<4xf32>) -> tensor<4xf32> {
+  // expected-error @below {{run --convert-elementwise-to-linalg first}}
+  %sum = arith.addf %t, %t : tensor<4xf32>
+  return %sum : tensor<4xf32>
+}
+
+// -----
+
+func.func @no_terminator() {
+  builtin.module {
+    // expected-error @below {{its block has no terminator}}
+    %t = tensor.empty() : tensor<4xf32>
+  }
+  return
+}

@@ -1,7 +1,8 @@
 // RUN: braid-opt %s --split-input-file --verify-diagnostics
 
 func.func @guard_1_terminator() {
-  // expected-error @+1 {{needs 'braid.yield' to end its body, but found 'llvm.unreachable'}}
+  // expected-error @+2 {{expects regions to end with 'braid.yield', found 'llvm.unreachable'}}
+  // expected-note @+1 {{the absence of terminator implies 'braid.yield'}}
   %s = braid.guard {
     llvm.unreachable
   }
@@ -188,5 +189,21 @@ func.func @write_3_report() {
 func.func @write_4_two_streams() {
   // expected-error @+1 {{cannot write both to standard error and to "a"}}
   "braid.write"() <{path = "a", to_stderr}> : () -> ()
+  return
+}
+
+// -----
+
+func.func @options_out_of_order() {
+  // expected-error @+1 {{unexpected 'status'; the options are 'status', 'report', 'from' and 'rewind', in that order}}
+  %s = braid.read from "a" status ()
+  return
+}
+
+// -----
+
+func.func @unquoted_path() {
+  // expected-error @+1 {{expected a path in quotes; leave out 'to' for the standard stream}}
+  braid.write to stdout ()
   return
 }

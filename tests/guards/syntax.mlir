@@ -6,11 +6,9 @@
 func.func @guards(%s: i32, %t: tensor<4xf32>) {
   // CHECK-NEXT: = braid.guard {
   // CHECK-NEXT: braid.check %arg0 {tag}
-  // CHECK-NEXT: braid.yield
   // CHECK-NEXT: } attributes {tag}
   %a = braid.guard {
     braid.check %s {tag}
-    braid.yield
   } attributes {tag}
   // CHECK-NEXT: = braid.guard -> tensor<4xf32>, i32 {
   // CHECK-NEXT: braid.check %arg0 else %arg1, %arg0 : tensor<4xf32>, i32

@@ -19,6 +19,16 @@ func.func private @integers(%a: i24, %b: ui8, %c: i1, %d: index, %e: i128)
 // FLOATS: inf
 // FLOATS: 1.5
 // FLOATS: (1.0, -2.5)
+// RUN: %{run} --entry=floats --arg=2 --arg=-1e-6 --arg=-inf --arg='(0.0, 0.0)' | %{check}=PLAIN
+// PLAIN: 2.0
+// PLAIN: -1.0e-06
+// PLAIN: -1.0e-06
+// PLAIN: -inf
+// PLAIN: (0.0, 0.0)
+// RUN: not %{run} --entry=floats --arg=1e39 --arg=0 --arg=0 --arg=0 2>&1 | FileCheck %s --check-prefix=RANGE
+// RANGE: cannot be '1e39': it is out of range
+// RUN: not %{run} --entry=floats --arg=1,5 --arg=0 --arg=0 --arg=0 2>&1 | FileCheck %s --check-prefix=COMMA
+// COMMA: cannot be '1,5': it is not a number
 func.func @floats(%a: f32, %b: f64, %c: f16, %d: complex<f64>) -> (f32, f64, f32, f16, complex<f64>) {
   %huge = arith.truncf %b : f64 to f32
   return %a, %b, %huge, %c, %d : f32, f64, f32, f16, complex<f64>

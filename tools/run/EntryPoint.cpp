@@ -3,6 +3,7 @@
 #include "braid/dialect/TaskInterfaces.h"
 #include "braid/tools/run/Literals.h"
 #include "braid/transforms/runtime_calls/RuntimeCalls.h"
+#include "braid/transforms/support/Editing.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Async/IR/Async.h"
@@ -143,11 +144,8 @@ LogicalResult StartBuilder::print(Value result, Type writtenType) {
   Value one = LLVM::ConstantOp::create(builder, loc, builder.getI64Type(), 1);
   Value address =
       LLVM::AllocaOp::create(builder, loc, pointerType, stored, one);
-  LLVM::StoreOp::create(
-      builder, loc,
-      UnrealizedConversionCastOp::create(builder, loc, stored, result)
-          .getResult(0),
-      address);
+  LLVM::StoreOp::create(builder, loc,
+                        castIfNeeded(builder, loc, result, stored), address);
   runtime.call(builder, loc, BRAID_RUNTIME_FUNCTION(braidRunPrint),
                reinterpret_cast<uintptr_t>(type.getAsOpaquePointer()), address);
   // Nothing says who owns a result that was a memref from the start.

@@ -4,6 +4,7 @@
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Error.h"
 
 #include <charconv>
 #include <cstdio>
@@ -64,6 +65,19 @@ braid::parseLiteral(StringRef text, Type type,
     if (isa<ComplexType>(type))
       return dyn_cast_if_present<DenseElementsAttr>(
           parseOrExplain(("dense<[" + text + "]>").str(), holder, emitError));
+    // MLIR's own syntax has no "2", "1e-6" or "inf" for a float.
+    if (auto real = dyn_cast<FloatType>(type);
+        real && !text.contains(':') && !text.contains("0x")) {
+      APFloat value(real.getFloatSemantics());
+      llvm::Expected<APFloat::opStatus> status =
+          value.convertFromString(text, APFloat::rmNearestTiesToEven);
+      if (!status)
+        return fail("it is not a number: " +
+                    StringRef(toString(status.takeError())).lower());
+      if (*status & APFloat::opOverflow)
+        return fail("it is out of range");
+      return DenseElementsAttr::get(holder, value);
+    }
     Attribute number = parseOrExplain(text, type, emitError);
     if (!number)
       return {};

@@ -2,6 +2,7 @@
 
 #include "braid/tools/Driver.h"
 #include "braid/tools/Upstream.h"
+#include "braid/tools/run/Allocations.h"
 #include "braid/tools/run/EntryPoint.h"
 #include "braid/tools/run/Jit.h"
 #include "braid/tools/run/Statistics.h"
@@ -50,6 +51,10 @@ struct Options {
   cl::opt<bool> stats{
       "stats",
       cl::desc("Report times, allocations and copies on standard error"),
+      cl::cat(category)};
+  cl::opt<bool> remarks{
+      "remarks",
+      cl::desc("Name each allocation and copy left in a loop, and its reason"),
       cl::cat(category)};
   cl::opt<bool> noPipeline{
       "no-pipeline",
@@ -108,7 +113,7 @@ static std::unique_ptr<Jit> compile(ModuleOp module, const Options &options) {
       EntryPoint::find(module, name, options.arguments);
   if (failed(entry) || failed(runPasses(module, [&](OpPassManager &passes) {
         if (!options.noPipeline)
-          buildPipeline(passes);
+          buildPipeline(passes, {options.remarks});
         passes.addPass(createConvertFromBraidPass());
       })))
     return nullptr;
@@ -117,6 +122,7 @@ static std::unique_ptr<Jit> compile(ModuleOp module, const Options &options) {
   if (failed(start) || failed(runPasses(module, [&](OpPassManager &passes) {
         if (options.stats)
           addCountingPasses(passes);
+        passes.addPass(createCheckAllocationsPass());
         passes.addPass(createToLLVMPass());
       })))
     return nullptr;

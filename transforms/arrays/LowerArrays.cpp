@@ -2,6 +2,7 @@
 #include "braid/runtime/arrays/Arrays.h"
 #include "braid/transforms/arrays/Passes.h"
 #include "braid/transforms/runtime_calls/RuntimeCalls.h"
+#include "braid/transforms/support/Editing.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -137,11 +138,8 @@ Value Lowering::getWord(int64_t value) {
 }
 
 Value Lowering::toLLVM(Value value) {
-  Type type = converter.convertType(value.getType());
-  if (type == value.getType())
-    return value;
-  return UnrealizedConversionCastOp::create(builder, loc, type, value)
-      .getResult(0);
+  return castIfNeeded(builder, loc, value,
+                      converter.convertType(value.getType()));
 }
 
 Value Lowering::getAddress(size_t offset) {

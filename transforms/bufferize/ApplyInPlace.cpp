@@ -1,5 +1,6 @@
 #include "InPlace.h"
 
+#include "braid/transforms/support/Editing.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/IR/Matchers.h"
@@ -58,7 +59,7 @@ static void eraseForwardedSlots(ControlFlow flow,
   }
 
   SmallVector<Value> kept = without(op->getResults(), results);
-  Operation *twin = withResultTypes(op, TypeRange(ValueRange(kept)));
+  Operation *twin = braid::withResultTypes(op, TypeRange(ValueRange(kept)));
   for (auto [from, to] : llvm::zip_equal(kept, twin->getResults()))
     from.replaceAllUsesWith(to);
   op->erase();
@@ -92,16 +93,17 @@ static void applyDetour(OpOperand &operand, InPlacePlan::Detour detour) {
                     .getResult(0));
 }
 
-void braid::bufferize::applyInPlacePlan(Operation *function,
-                                        const InPlacePlan &plan) {
+void braid::bufferize::applyInPlacePlan(const InPlacePlan &plan) {
   for (auto [operand, detour] : plan.detours)
     if (detour.kind != Marker::None)
       applyDetour(*operand, detour);
 
   // Inner ops come first, so the value of a forward may itself be forwarded
   // later, or have been already.
-  DenseMap<Value, Value> forwarded;
+  DenseMap<Value, Value> forwarded(plan.forwards.size());
+  SetVector<Operation *> owners;
   for (InPlacePlan::Forward forward : plan.forwards) {
+    owners.insert(bufferization::getOwnerOfValue(forward.from));
     Value value = forward.operand ? forward.operand->get() : forward.value;
     while (Value next = forwarded.lookup(value))
       value = next;
@@ -115,13 +117,10 @@ void braid::bufferize::applyInPlacePlan(Operation *function,
     op->erase();
   }
 
-  if (forwarded.empty())
-    return;
   SmallVector<ControlFlow> flows;
-  function->walk([&](Operation *op) {
+  for (Operation *op : owners)
     if (std::optional<ControlFlow> flow = matchOwnControlFlow(op))
       flows.push_back(*flow);
-  });
   for (ControlFlow flow : flows)
     eraseForwardedSlots(flow, forwarded);
 }

@@ -3,6 +3,7 @@
 #include "StoragePlan.h"
 
 #include "braid/dialect/Ops.h"
+#include "braid/transforms/support/Editing.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -30,6 +31,7 @@ private:
   void emit(Operation *op, const step::Reuse &step);
   void emit(Operation *op, const step::Sort &step);
   void emit(Operation *op, const step::Give &step);
+  void emit(Operation *op, const step::Take &step);
   void emit(Operation *op, const step::Call &step);
   void emit(Operation *op, const step::Collect &step);
   void emitCarries(Operation *op, bool isHead, ArrayRef<unsigned> indices);
@@ -242,6 +244,11 @@ void Emitter::emit(Operation *op, const step::Give &step) {
   dead.push_back(op);
 }
 
+void Emitter::emit(Operation *op, const step::Take &) {
+  replacements[op->getResult(0)] = op->getOperand(0);
+  dead.push_back(op);
+}
+
 /// Keeps a list of attributes as long as the values that it describes.
 static ArrayAttr padded(ArrayAttr attributes, size_t size) {
   SmallVector<Attribute> list(attributes.getValue());
@@ -341,12 +348,6 @@ LogicalResult Emitter::run() {
   for (auto &[join, indices] : joins)
     emitCarries(join.first, join.second, indices);
 
-  function->walk([&](UnrealizedConversionCastOp op) {
-    if (getMarker(op) != Marker::Take)
-      return;
-    replacements[op.getResult(0)] = op.getOperand(0);
-    dead.push_back(op);
-  });
   for (auto &[from, to] : llvm::reverse(replacements)) {
     while (Value next = replacements.lookup(to))
       to = next;
@@ -356,12 +357,10 @@ LogicalResult Emitter::run() {
     op->erase();
 
   for (auto &[op, added] : addedResults) {
-    SmallVector<Value> results(op->getResults());
-    llvm::append_range(results, added);
-    Operation *twin = withResultTypes(op, TypeRange(ValueRange(results)));
-    for (auto [from, to] : llvm::zip_equal(results, twin->getResults()))
+    Operation *twin = appendResults(op, TypeRange(ValueRange(added)));
+    for (auto [from, to] :
+         llvm::zip_equal(added, twin->getResults().take_back(added.size())))
       from.replaceAllUsesWith(to);
-    op->erase();
   }
   placeholders.dropAllDefinedValueUses();
   return failure(hasError);

@@ -46,12 +46,12 @@ LogicalResult BufferizePass::bufferize(ModuleOp module) {
 
   auto placeWrites = [&](Function &function) -> LogicalResult {
     normalizeControlFlow(function.op);
-    chooseDestinations(function.op, semantics);
+    chooseDestinations(function, semantics);
     if (failed(markHandovers(function, semantics)))
       return failure();
     FailureOr<InPlacePlan> plan = planInPlace(function, semantics);
     if (succeeded(plan))
-      applyInPlacePlan(function.op, *plan);
+      applyInPlacePlan(*plan);
     return plan;
   };
   if (failed(forEachBody(placeWrites)) ||
@@ -77,13 +77,16 @@ LogicalResult BufferizePass::bufferize(ModuleOp module) {
 /// Also removes the notes, whose job is done.
 LogicalResult BufferizePass::reportLeftovers(const Function &function) {
   bool isClean = true;
+  // One op of the input may have become several, for one cause.
+  DenseSet<std::tuple<OperationName, Location, Attribute>> reported;
   function.op->walk([&](Operation *op) {
     std::optional<Note> note = getNote(op);
     if (!note)
       return;
-    op->removeDiscardableAttr(noteName);
+    Attribute cause = op->removeDiscardableAttr(noteName);
     bool isError = strictLoops && note->reason != growthReason;
-    if (!(remarks || isError) || !(function.isCalledInLoop || isInLoop(op)))
+    if (!(remarks || isError) || !(function.isCalledInLoop || isInLoop(op)) ||
+        !reported.insert({op->getName(), op->getLoc(), cause}).second)
       return;
     isClean &= !isError;
     InFlightDiagnostic report =

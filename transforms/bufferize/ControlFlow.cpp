@@ -1,9 +1,11 @@
 #include "ControlFlow.h"
 
 #include "braid/dialect/Ops.h"
+#include "braid/transforms/support/Editing.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
 using namespace mlir::braid;
@@ -84,12 +86,8 @@ SmallVector<Edge, 2> ControlFlow::getExits() const {
 void ControlFlow::setEntry(ValueRange values) const {
   unsigned count = getBackEdge().size();
   op->setOperands(op->getNumOperands() - count, count, values);
-  StringRef name = "operandSegmentSizes";
-  if (auto segments = op->getAttrOfType<DenseI32ArrayAttr>(name)) {
-    SmallVector<int32_t> sizes(segments.asArrayRef());
-    sizes.back() = static_cast<int32_t>(values.size());
-    op->setAttr(name, DenseI32ArrayAttr::get(op->getContext(), sizes));
-  }
+  growSegment(op, "operandSegmentSizes", /*isLast=*/true,
+              static_cast<int64_t>(values.size()) - count);
 }
 
 bool bufferize::forEachFlow(Operation *op,
@@ -127,14 +125,10 @@ bool bufferize::forEachFlow(Operation *op,
   return true;
 }
 
-Operation *bufferize::withResultTypes(Operation *op, TypeRange types) {
-  Operation *twin = OpBuilder(op).insert(
-      Operation::create(op->getLoc(), op->getName(), types, op->getOperands(),
-                        op->getRawDictionaryAttrs(), op->getPropertiesStorage(),
-                        op->getSuccessors(), op->getNumRegions()));
-  for (auto [to, from] : llvm::zip_equal(twin->getRegions(), op->getRegions()))
-    to.takeBody(from);
-  return twin;
+SmallVector<Operation *> bufferize::getWrappedOps(Block &block) {
+  return llvm::filter_to_vector(
+      llvm::make_pointer_range(block),
+      std::not_fn(llvm::IsaPred<FunctionOpInterface>));
 }
 
 /// Goes backwards, so that each token or group knows its earliest wait.
@@ -172,12 +166,10 @@ static void findTaskEnds(Block &block,
   }
 }
 
-DenseMap<Operation *, Operation *> bufferize::findTaskEnds(Operation *root) {
-  DenseMap<Operation *, Operation *> ends;
-  DenseSet<Block *> seen;
-  root->walk([&](TaskOpInterface task) {
-    if (seen.insert(task->getBlock()).second)
-      ::findTaskEnds(*task->getBlock(), ends);
-  });
-  return ends;
+Operation *TaskEnds::lookup(Operation *op) {
+  if (!op->getNumRegions() || !isa<TaskOpInterface>(op))
+    return nullptr;
+  if (searched.insert(op->getBlock()).second)
+    findTaskEnds(*op->getBlock(), ends);
+  return ends.lookup(op);
 }

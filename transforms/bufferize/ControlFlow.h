@@ -52,13 +52,21 @@ public:
 bool forEachFlow(Operation *op,
                  function_ref<void(OpOperand &from, Value to)> callback);
 
-/// Returns an op like `op` but for its result types, which takes over its
-/// regions. The caller redirects the users of `op` and erases it.
-Operation *withResultTypes(Operation *op, TypeRange types);
+/// The ops of a block without a terminator, less nested functions. They have no
+/// tensors themselves, but their regions may, as in a loop under `omp.wsloop`.
+SmallVector<Operation *> getWrappedOps(Block &block);
 
 /// Finds for each task the first later op in its block after which it is sure
-/// to have ended. A task that has none may outlive the block.
-DenseMap<Operation *, Operation *> findTaskEnds(Operation *root);
+/// to have ended. Each block is read once, when its first task is asked about.
+class TaskEnds {
+public:
+  /// Null if `op` may outlive its block, or is no task.
+  Operation *lookup(Operation *op);
+
+private:
+  DenseMap<Operation *, Operation *> ends;
+  DenseSet<Block *> searched;
+};
 
 } // namespace mlir::braid::bufferize
 

@@ -1,6 +1,7 @@
 #include "Functions.h"
 
 #include "Markers.h"
+#include "braid/transforms/support/CalleeGraph.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
@@ -22,15 +23,7 @@ struct Node {
 } // namespace
 
 template <>
-struct llvm::GraphTraits<Node *> {
-  using NodeRef = Node *;
-  using ChildIteratorType = Node **;
-  static Node *getEntryNode(Node *node) { return node; }
-  // NOLINTBEGIN(readability-identifier-naming): GraphTraits fixes the names.
-  static Node **child_begin(Node *node) { return node->callees.begin(); }
-  static Node **child_end(Node *node) { return node->callees.end(); }
-  // NOLINTEND(readability-identifier-naming)
-};
+struct llvm::GraphTraits<Node *> : mlir::braid::CalleeGraphTraits<Node> {};
 
 bool braid::bufferize::isInLoop(Operation *op) {
   for (; !isa<FunctionOpInterface>(op); op = op->getParentOp())

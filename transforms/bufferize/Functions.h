@@ -15,6 +15,8 @@ struct Function {
   bool isCalledInLoop = false;
   /// It has tensors, or calls a function that may want buffers.
   bool hasWork = false;
+  /// It inserts slices. Known once destinations have been chosen.
+  bool hasInsertions = false;
 
   /// The arguments that the function may write.
   llvm::BitVector writesArgument = {};

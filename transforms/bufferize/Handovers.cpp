@@ -149,7 +149,8 @@ static LogicalResult markBlockHandovers(Region &region) {
 
 /// Nothing can be lent to a task that may outlive its block.
 static void markDetachedTask(TaskOpInterface task) {
-  StringRef reason = "the task is not awaited in the block that starts it";
+  StringRef reason = "the task is not awaited in the block that starts it, or "
+                     "a check comes before the await";
   Block &body = task.getTaskBody();
   SetVector<Value> captures;
   getUsedValuesDefinedAbove(task->getRegion(0), captures);
@@ -258,37 +259,55 @@ static bool exposesMutableMemory(Operation *op, const Semantics &semantics) {
   });
 }
 
-LogicalResult bufferize::markHandovers(Function &function,
-                                       const Semantics &semantics) {
+namespace {
+/// The places in a function where a buffer may change hands, inner ones first.
+struct Candidates {
+  Candidates(Function &function, const Semantics &semantics) {
+    function.op->walk([&](Operation *op) {
+      for (Region &region : op->getRegions())
+        if (llvm::hasNItemsOrMore(region, 2))
+          graphs.push_back(&region);
+      if (op == function.op)
+        return;
+      if (op->getNumRegions() || isa<CallOpInterface>(op) ||
+          (op->hasTrait<OpTrait::ReturnLike>() &&
+           (op->getParentOp() == function.op ||
+            isa<scf::ExecuteRegionOp>(op->getParentOp()))))
+        ops.push_back(op);
+      if (auto toBuffer = dyn_cast<bufferization::ToBufferOp>(op))
+        toBuffers.push_back(toBuffer);
+      if (exposesMutableMemory(op, semantics))
+        snapshots.push_back(op);
+    });
+  }
+
+  SmallVector<Region *> graphs;
   SmallVector<Operation *> ops, snapshots;
   SmallVector<bufferization::ToBufferOp> toBuffers;
-  auto markBlocks = [&](Operation *op) {
-    for (Region &region : op->getRegions())
-      if (region.getBlocks().size() > 1 && failed(markBlockHandovers(region)))
-        return WalkResult::interrupt();
-    return WalkResult::advance();
-  };
-  if (function.op->walk(markBlocks).wasInterrupted())
-    return failure();
-  function.op.getFunctionBody().walk([&](Operation *op) {
-    ops.push_back(op);
-    if (auto toBuffer = dyn_cast<bufferization::ToBufferOp>(op))
-      toBuffers.push_back(toBuffer);
-    if (exposesMutableMemory(op, semantics))
-      snapshots.push_back(op);
-  });
+};
+} // namespace
 
-  markEscapingBuffers(function.op, toBuffers);
-  for (Operation *op : snapshots)
+LogicalResult bufferize::markHandovers(Function &function,
+                                       const Semantics &semantics) {
+  Candidates found(function, semantics);
+  for (Region *region : found.graphs)
+    if (failed(markBlockHandovers(*region)))
+      return failure();
+  // Unreachable blocks are gone now.
+  if (!found.graphs.empty())
+    found = Candidates(function, semantics);
+
+  markEscapingBuffers(function.op, found.toBuffers);
+  for (Operation *op : found.snapshots)
     markDefinition(op->getResult(0), Marker::Copy,
                    {"the memory behind the tensor may change"});
 
-  DenseMap<Operation *, Operation *> taskEnds = findTaskEnds(function.op);
-  for (Operation *op : ops) {
+  TaskEnds taskEnds;
+  for (Operation *op : found.ops) {
     Operation *parent = op->getParentOp();
     bool isExit = op->hasTrait<OpTrait::ReturnLike>();
     if (auto task = dyn_cast<TaskOpInterface>(op)) {
-      if (!taskEnds.contains(op))
+      if (!taskEnds.lookup(op))
         markDetachedTask(task);
     } else if (matchOwnControlFlow(op)) {
       markCarriedTaskValues(op);

@@ -22,7 +22,7 @@ public:
   Planner(Function &function, const Semantics &semantics,
           const Lifetimes &lifetimes, DenseMap<Operation *, Operation *> pairs)
       : AliasTracker(lifetimes), function(function), semantics(semantics),
-        slicePairs(std::move(pairs)), taskEnds(findTaskEnds(function.op)),
+        slicePairs(std::move(pairs)),
         updated(findUpdatedValues(function, semantics, lifetimes)) {}
 
   FailureOr<InPlacePlan> run();
@@ -48,7 +48,8 @@ private:
 
   Function &function;
   const Semantics &semantics;
-  DenseMap<Operation *, Operation *> slicePairs, taskEnds;
+  DenseMap<Operation *, Operation *> slicePairs;
+  TaskEnds taskEnds;
   DenseSet<Value> updated;
   /// What tasks read, by the op after which they have ended.
   DenseMap<Operation *, SmallVector<Buffer *>> heldByTasks;
@@ -152,7 +153,7 @@ void Planner::visit(Operation *op) {
     for (Value result : op->getResults())
       if (isTensor(result))
         define(result, {getView(op->getOperand(0)).buffer, result});
-  } else if (taskEnds.contains(op)) {
+  } else if (taskEnds.lookup(op)) {
     visitTask(cast<TaskOpInterface>(op));
   } else if (std::optional<ControlFlow> flow = matchOwnControlFlow(op)) {
     flow->isLoop() ? visitLoop(*flow) : visitBranch(*flow);
@@ -265,8 +266,11 @@ void Planner::visitRegions(Operation *op) {
           define(argument, makeView(argument, semantics.isWritable(argument)
                                                   ? ""
                                                   : "the tensor is read-only"));
-      if (!block.mightHaveTerminator())
+      if (!block.mightHaveTerminator()) {
+        for (Operation *wrapped : getWrappedOps(block))
+          visitRegions(wrapped);
         continue;
+      }
       walk(block);
       for (Region &inner : block.getTerminator()->getRegions())
         for (Operation &nested : inner.getOps())
@@ -510,7 +514,7 @@ void Planner::visitTask(TaskOpInterface task) {
   exitExclusively(body.getTerminator());
   for (Buffer *buffer : used)
     hold(buffer, task);
-  llvm::append_range(heldByTasks[taskEnds.at(task)], used);
+  llvm::append_range(heldByTasks[taskEnds.lookup(task)], used);
   for (Value result : task.getTaskResults())
     if (holdsTensor(result))
       define(result, makeView(result));
@@ -550,7 +554,9 @@ FailureOr<InPlacePlan> Planner::run() {
 
 FailureOr<InPlacePlan> bufferize::planInPlace(Function &function,
                                               const Semantics &semantics) {
-  DenseMap<Operation *, Operation *> pairs = findSlicePairs(function.op);
+  DenseMap<Operation *, Operation *> pairs;
+  if (function.hasInsertions)
+    pairs = findSlicePairs(function.op);
   Lifetimes lifetimes(function.op, [&](OpOperand &operand) {
     if (!holdsTensor(operand.get()))
       return false;

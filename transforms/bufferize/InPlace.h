@@ -45,7 +45,7 @@ FailureOr<InPlacePlan> planInPlace(Function &function,
                                    const Semantics &semantics);
 
 /// After this, each op may write the buffers of its operands as it likes.
-void applyInPlacePlan(Operation *function, const InPlacePlan &plan);
+void applyInPlacePlan(const InPlacePlan &plan);
 
 } // namespace mlir::braid::bufferize
 

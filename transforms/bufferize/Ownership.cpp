@@ -79,8 +79,13 @@ HandleId OwnershipTracker::takeOwnSpare(Scope &from, MemRefType type,
 
 void OwnershipTracker::putSpare(Scope &into, HandleId handle,
                                 Operation *before) {
-  if (into.borrow)
-    into.pool[plan.handles[handle].type].push_back(plan.resolve(handle));
+  // An op that makes its own buffer makes another in the next iteration. As a
+  // spare, this one would displace a buffer that has grown to its size.
+  const Handle &known = plan.handles[plan.resolve(handle)];
+  bool isTransient = known.adopted && !isTaskValue(known.adopted) &&
+                     known.depth >= into.depth && !known.type.hasStaticShape();
+  if (into.borrow && !isTransient)
+    into.pool[known.type].push_back(plan.resolve(handle));
   else
     plan.steps.push_back({before, step::Free{handle}});
 }

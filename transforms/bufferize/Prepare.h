@@ -12,12 +12,13 @@ namespace mlir::braid::bufferize {
 LogicalResult verifyBufferizable(Operation *module);
 
 /// Spells a choice between tensors as a branch, gives such branches all their
-/// regions, and drops what only concerns frees.
+/// regions, awaits the tasks that only a branch awaits, and drops what only
+/// concerns frees.
 void normalizeControlFlow(Operation *function);
 
 /// Gives each write the best destination that it can have: its own empty
 /// tensor, or the slice that its result is inserted into.
-void chooseDestinations(Operation *function, const Semantics &semantics);
+void chooseDestinations(Function &function, const Semantics &semantics);
 
 /// Marks where a buffer changes hands because lifetimes are not nested there:
 /// at calls, between blocks, at tasks that outlive their block, and at memrefs

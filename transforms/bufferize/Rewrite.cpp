@@ -16,12 +16,12 @@ using bufferization::ToTensorOp;
 /// to know before its body is rewritten. A miss costs a copy, nothing worse.
 static DenseSet<Value> findStridedValues(Operation *module,
                                          const Semantics &semantics) {
-  DenseMap<Value, SmallVector<Value, 1>> targets;
+  SmallVector<std::pair<Value, Value>> edges;
   SmallVector<Value> pending;
   module->walk([&](Operation *op) {
     auto connect = [&](Value from, Value to) {
       if (holdsTensor(to))
-        targets[from].push_back(to);
+        edges.emplace_back(from, to);
     };
     if (forEachFlow(
             op, [&](OpOperand &from, Value to) { connect(from.get(), to); }))
@@ -47,6 +47,11 @@ static DenseSet<Value> findStridedValues(Operation *module,
           pending.push_back(alias.value);
   });
 
+  if (pending.empty())
+    return {};
+  DenseMap<Value, SmallVector<Value, 1>> targets;
+  for (auto [from, to] : edges)
+    targets[from].push_back(to);
   DenseSet<Value> strided;
   while (!pending.empty())
     if (Value value = pending.pop_back_val(); strided.insert(value).second)
@@ -80,9 +85,10 @@ public:
         strided(findStridedValues(module, semantics)) {
     options.allocationFn = [](OpBuilder &builder, Location loc, MemRefType type,
                               ValueRange sizes, unsigned) {
-      return allocate(builder, loc, type, sizes,
-                      {"no buffer can be lent to a parallel or unknown region, "
-                       "or to a recursive function"});
+      return allocate(
+          builder, loc, type, sizes,
+          {"no buffer can be lent to a parallel or unknown region, "
+           "a recursive function, or a task that may outlive its block"});
     };
     options.memCpyFn = [](OpBuilder &builder, Location loc, Value from,
                           Value to) {
@@ -444,18 +450,21 @@ LogicalResult Rewriter::rewrite(Function &function) {
     op.setType(op.cloneTypeWith(op.getArgumentTypes(),
                                 op.front().getTerminator()->getOperandTypes()));
 
-  op->walk([&](ToBufferOp toBuffer) {
-    if (toBuffer.getTensor().getDefiningOp<ToTensorOp>())
-      rewriteWithModel(toBuffer);
-  });
+  SmallVector<Operation *> wrappers;
   op->walk([&](Operation *nested) {
-    if (isa<ToTensorOp>(nested) && nested->use_empty())
-      return nested->erase();
-    if (!hasError && llvm::any_of(nested->getOperands(), holdsTensor)) {
+    auto toBuffer = dyn_cast<ToBufferOp>(nested);
+    if (isa<ToTensorOp>(nested)) {
+      nested->use_empty() ? nested->erase() : wrappers.push_back(nested);
+    } else if (toBuffer && toBuffer.getTensor().getDefiningOp<ToTensorOp>()) {
+      rewriteWithModel(toBuffer);
+    } else if (!hasError && llvm::any_of(nested->getOperands(), holdsTensor)) {
       nested->emitOpError("still has a tensor operand after it was bufferized");
       hasError = true;
     }
   });
+  for (Operation *wrapper : wrappers)
+    if (wrapper->use_empty())
+      wrapper->erase();
   return failure(hasError);
 }
 

@@ -29,8 +29,7 @@ public:
           const Lifetimes &lifetimes, Conventions &conventions,
           LoopSharing &sharing)
       : CarryPlanner(lifetimes, families), function(function),
-        functions(functions), conventions(conventions), sharing(sharing),
-        taskEnds(findTaskEnds(function.op)) {}
+        functions(functions), conventions(conventions), sharing(sharing) {}
 
   FailureOr<StoragePlan> run();
 
@@ -52,7 +51,7 @@ private:
   Functions &functions;
   Conventions &conventions;
   LoopSharing &sharing;
-  DenseMap<Operation *, Operation *> taskEnds;
+  TaskEnds taskEnds;
 
   /// What a task has in use until the op after which it has ended.
   struct Loan {
@@ -77,6 +76,7 @@ void Planner::visit(Operation *op) {
     return families.getHandleType(*families.lookup(op->getResult(0)));
   };
   if (marker == Marker::Take) {
+    plan.steps.push_back({op, step::Take{}});
     adopt(op->getResult(0), getType());
   } else if (marker == Marker::Give) {
     visitGive(op);
@@ -84,7 +84,7 @@ void Planner::visit(Operation *op) {
     visitAllocation(alloc, getType());
   } else if (Function *callee = functions.getInternalCallee(op)) {
     visitCall(cast<CallOpInterface>(op), conventions.at(callee->op));
-  } else if (taskEnds.contains(op)) {
+  } else if (taskEnds.lookup(op)) {
     visitTask(cast<TaskOpInterface>(op));
   } else if (std::optional<ControlFlow> flow = ControlFlow::match(op)) {
     flow->isLoop() ? visitLoop(*flow) : visitBranch(*flow);
@@ -219,8 +219,11 @@ void Planner::visitCall(CallOpInterface call, const Convention &convention) {
 void Planner::visitOther(Operation *op) {
   for (Region &region : op->getRegions()) {
     for (Block &block : region) {
-      if (!block.mightHaveTerminator())
+      if (!block.mightHaveTerminator()) {
+        for (Operation *wrapped : getWrappedOps(block))
+          visitOther(wrapped);
         continue;
+      }
       Scope inner{scope->depth + 1};
       llvm::SaveAndRestore entered(scope, &inner);
       walk(block);
@@ -449,7 +452,7 @@ void Planner::visitTask(TaskOpInterface task) {
       read.insert_range(read[i]->pins);
   }
 
-  Operation *end = taskEnds.at(task);
+  Operation *end = taskEnds.lookup(task);
   for (unsigned index : llvm::seq<unsigned>(firstCarry, plan.carries.size()))
     plan.steps.push_back({end->getNextNode(), step::Collect{index}});
   for (Group *group : loan.groups)

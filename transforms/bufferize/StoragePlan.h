@@ -54,6 +54,8 @@ struct Give {
   /// The operand may lie elsewhere, which only a test at run time can tell.
   bool isUnsure;
 };
+/// The op, a Take marker, has done its job.
+struct Take {};
 /// The op, a call, passes and gets back handles beyond its own values.
 struct Call {
   SmallVector<HandleId> operands, results;
@@ -67,7 +69,7 @@ struct Collect {
 struct Step {
   Operation *op;
   std::variant<step::Allocate, step::Free, step::Reuse, step::Sort, step::Give,
-               step::Call, step::Collect>
+               step::Take, step::Call, step::Collect>
       action;
 };
 

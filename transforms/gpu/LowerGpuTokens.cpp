@@ -1,6 +1,9 @@
 #include "Ownership.h"
+#include "StreamAbi.h"
 #include "Tokens.h"
 #include "braid/transforms/gpu/Passes.h"
+#include "braid/transforms/runtime_calls/RuntimeCalls.h"
+#include "braid/transforms/support/Editing.h"
 #include "mlir/Conversion/GPUCommon/GPUCommonPass.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -22,44 +25,33 @@ namespace {
 /// Casts join streams to tokens until the types are replaced.
 class StreamLowering {
 public:
-  explicit StreamLowering(MLIRContext *context)
-      : rewriter(context), pointer(LLVM::LLVMPointerType::get(context)),
-        token(gpu::AsyncTokenType::get(context)) {}
+  explicit StreamLowering(ModuleOp module)
+      : symbols(module), runtime(symbols), rewriter(module.getContext()),
+        pointer(rewriter.getType<LLVM::LLVMPointerType>()),
+        token(rewriter.getType<gpu::AsyncTokenType>()) {}
 
-  void run(FunctionOpInterface function);
+  LogicalResult run(FunctionOpInterface function);
 
 private:
-  Value cast(Location loc, Type type, Value value);
-  Value create(Location loc, StringRef callee);
-  void call(Location loc, StringRef callee, ValueRange arguments);
+  Value cast(Location loc, Type type, Value value) {
+    return castIfNeeded(rewriter, loc, value, type);
+  }
+  template <typename Function, typename... Arguments>
+  Value call(Location loc, Function callee, Arguments... arguments) {
+    return runtime.call(rewriter, loc, callee, arguments...);
+  }
   Value acquire(Location loc, MutableArrayRef<OpOperand> dependencies);
   void finish(Location loc, Value stream);
   void lowerGpuOp(gpu::AsyncOpInterface op);
   void lowerOther(Operation *op);
 
+  SymbolTable symbols;
+  RuntimeCalls runtime;
   IRRewriter rewriter;
   Type pointer;
   Type token;
   Ownership ownership;
 };
-
-Value StreamLowering::cast(Location loc, Type type, Value value) {
-  return UnrealizedConversionCastOp::create(rewriter, loc, type, value)
-      .getResult(0);
-}
-
-Value StreamLowering::create(Location loc, StringRef callee) {
-  return FunctionCallBuilder(callee, pointer, {})
-      .create(loc, rewriter, {})
-      .getResult();
-}
-
-void StreamLowering::call(Location loc, StringRef callee,
-                          ValueRange arguments) {
-  FunctionCallBuilder(callee, rewriter.getType<LLVM::LLVMVoidType>(),
-                      llvm::to_vector(arguments.getTypes()))
-      .create(loc, rewriter, llvm::to_vector(arguments));
-}
 
 /// Returns an owned stream that follows all of `dependencies`.
 Value StreamLowering::acquire(Location loc,
@@ -67,28 +59,28 @@ Value StreamLowering::acquire(Location loc,
   auto isMove = [&](OpOperand &use) { return ownership.moves.contains(&use); };
   OpOperand *reused = llvm::find_if(dependencies, isMove);
   Value stream = reused == dependencies.end()
-                     ? create(loc, "mgpuStreamCreate")
+                     ? call(loc, BRAID_RUNTIME_FUNCTION(mgpuStreamCreate))
                      : cast(loc, pointer, reused->get());
   SmallVector<Value> ended;
   for (OpOperand &use : dependencies) {
     if (&use == reused)
       continue;
     Value other = cast(loc, pointer, use.get());
-    Value event = create(loc, "mgpuEventCreate");
-    call(loc, "mgpuEventRecord", {event, other});
-    call(loc, "mgpuStreamWaitEvent", {stream, event});
-    call(loc, "mgpuEventDestroy", event);
+    Value event = call(loc, BRAID_RUNTIME_FUNCTION(mgpuEventCreate));
+    call(loc, BRAID_RUNTIME_FUNCTION(mgpuEventRecord), event, other);
+    call(loc, BRAID_RUNTIME_FUNCTION(mgpuStreamWaitEvent), stream, event);
+    call(loc, BRAID_RUNTIME_FUNCTION(mgpuEventDestroy), event);
     if (isMove(use))
       ended.push_back(other);
   }
   for (Value other : ended)
-    call(loc, "mgpuStreamDestroy", other);
+    call(loc, BRAID_RUNTIME_FUNCTION(mgpuStreamDestroy), other);
   return stream;
 }
 
 void StreamLowering::finish(Location loc, Value stream) {
-  call(loc, "mgpuStreamSynchronize", stream);
-  call(loc, "mgpuStreamDestroy", stream);
+  call(loc, BRAID_RUNTIME_FUNCTION(mgpuStreamSynchronize), stream);
+  call(loc, BRAID_RUNTIME_FUNCTION(mgpuStreamDestroy), stream);
 }
 
 void StreamLowering::lowerGpuOp(gpu::AsyncOpInterface op) {
@@ -104,8 +96,7 @@ void StreamLowering::lowerGpuOp(gpu::AsyncOpInterface op) {
     rewriter.replaceAllUsesWith(result, cast(loc, token, stream));
 
   if (isWork) {
-    rewriter.setInsertionPointAfter(
-        makeAsync(rewriter, op, cast(loc, token, stream)));
+    rewriter.setInsertionPointAfter(makeAsync(op, cast(loc, token, stream)));
   } else if (auto alloc = dyn_cast<gpu::AllocOp>(*op)) {
     // Memory that is shared with the host is allocated at once, on no stream.
     auto direct = gpu::AllocOp::create(rewriter, loc, alloc.getType(), Type(),
@@ -130,13 +121,14 @@ void StreamLowering::lowerOther(Operation *op) {
       use.set(cast(op->getLoc(), token, acquire(op->getLoc(), use)));
 }
 
-void StreamLowering::run(FunctionOpInterface function) {
+LogicalResult StreamLowering::run(FunctionOpInterface function) {
   ownership = assignOwnership(function);
   SmallVector<Operation *> ops = getOwnOps(function);
   for (const Ownership::Drop &drop : ownership.drops) {
     rewriter.restoreInsertionPoint(drop.point);
     Location loc = drop.token.getLoc();
-    call(loc, "mgpuStreamDestroy", cast(loc, pointer, drop.token));
+    call(loc, BRAID_RUNTIME_FUNCTION(mgpuStreamDestroy),
+         cast(loc, pointer, drop.token));
   }
   for (Operation *op : ops) {
     rewriter.setInsertionPoint(op);
@@ -145,6 +137,7 @@ void StreamLowering::run(FunctionOpInterface function) {
     else
       lowerOther(op);
   }
+  return runtime.getStatus();
 }
 
 bool isGpuHostOp(Operation *op) {
@@ -194,11 +187,20 @@ LogicalResult lowerFunctions(MLIRContext *context,
   target.addDynamicallyLegalOp<gpu::LaunchFuncOp>(
       [&](Operation *op) { return converter.isLegal(op); });
 
-  StreamLowering streams(context);
+  // All of this comes first, as the patterns add symbols behind a table's back.
+  DenseMap<ModuleOp, std::unique_ptr<StreamLowering>> lowerings;
+  for (FunctionOpInterface function : functions) {
+    auto module = function->getParentOfType<ModuleOp>();
+    std::unique_ptr<StreamLowering> &streams = lowerings[module];
+    if (!streams)
+      streams = std::make_unique<StreamLowering>(module);
+    if (failed(streams->run(function)))
+      return failure();
+  }
+
   for (FunctionOpInterface function : functions) {
     Block *symbols = function->getParentOfType<ModuleOp>().getBody();
     Operation *last = &symbols->back();
-    streams.run(function);
     auto ops = llvm::filter_to_vector(getOwnOps(function), isGpuHostOp);
     if (failed(applyPartialConversion(ops, target, frozen)))
       return failure();

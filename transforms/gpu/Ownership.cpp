@@ -1,6 +1,7 @@
 #include "Ownership.h"
 
 #include "Tokens.h"
+#include "braid/transforms/support/Editing.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace mlir::braid::gpu_detail {
@@ -96,10 +97,10 @@ void OwnershipBuilder::settleValues(Operation *op) {
 void OwnershipBuilder::splitEdges(Operation *branch) {
   if (branch->getNumSuccessors() < 2 || !canPassTokens(branch))
     return;
-  for (auto [index, successor] : llvm::enumerate(branch->getSuccessors()))
-    if (!successor->hasOneUse() ||
-        llvm::any_of(successor->getArguments(), isToken))
-      splitEdge(rewriter, branch, index);
+  for (BlockOperand &edge : branch->getBlockOperands())
+    if (!edge.get()->hasOneUse() ||
+        llvm::any_of(edge.get()->getArguments(), isToken))
+      splitEdge(edge);
 }
 
 void OwnershipBuilder::collectTokens(Operation *op) {

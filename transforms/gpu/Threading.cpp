@@ -2,6 +2,7 @@
 
 #include "Tokens.h"
 #include "braid/dialect/TaskEditing.h"
+#include "braid/transforms/support/Editing.h"
 #include "mlir/Analysis/CFGLoopInfo.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -179,7 +180,7 @@ void Threader::carryOut(Operation *op, ValueRange inits, const Chains &carried,
                         Chains &pending) {
   if (carried.empty())
     return;
-  op = addTokenResults(rewriter, op, inits, carried.size());
+  op = addTokenResults(op, inits, carried.size());
   for (Chain &chain :
        bind(op, carried, op->getResults().take_back(carried.size())))
     pending.add(std::move(chain));
@@ -227,7 +228,7 @@ void Threader::visitDevice(Operation *op, Chains &pending) {
     // Stock lowering needs exactly one dependency, and a stream at that.
     if (dependencies.size() != 1 || isEvent(dependencies.front())) {
       rewriter.setInsertionPoint(op);
-      makeAsync(rewriter, op, createJoin(rewriter, op->getLoc(), dependencies));
+      makeAsync(op, createJoin(rewriter, op->getLoc(), dependencies));
     }
     return;
   }
@@ -239,7 +240,7 @@ void Threader::visitDevice(Operation *op, Chains &pending) {
     chain.tokens.push_back(createJoin(rewriter, op->getLoc(), dependencies));
     chain.footprint = Footprint::everything();
   }
-  op = makeAsync(rewriter, op, join(op, chain.tokens));
+  op = makeAsync(op, join(op, chain.tokens));
   chain.tokens = {op->getResults().back()};
   pending.add(std::move(chain));
 }
@@ -458,7 +459,8 @@ void Threader::passAlong(Edge edge, const Chains &carried) {
   });
   if (edge.branch->getNumSuccessors() > 1 &&
       (needsOps || filled.size() != carried.size())) {
-    edge.branch = &splitEdge(rewriter, edge.branch, edge.successor)->back();
+    edge.branch =
+        &splitEdge(edge.branch->getBlockOperands()[edge.successor])->back();
     edge.successor = 0;
   }
   SmallVector<Value> tokens =

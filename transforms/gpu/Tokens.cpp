@@ -2,6 +2,7 @@
 
 #include "braid/dialect/Ops.h"
 #include "braid/dialect/TaskEditing.h"
+#include "braid/transforms/support/Editing.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -18,34 +19,6 @@ bool isDeviceWork(Operation *op) {
     return !launch.getAsyncObject() || launch.getAsyncToken() ||
            !launch.getAsyncDependencies().empty();
   return isa<gpu::AsyncOpInterface>(op) && !isa<gpu::WaitOp>(op);
-}
-
-/// Grows the first or last group of operands or results, if `op` has groups.
-void growSegment(Operation *op, StringRef name, bool last, int32_t growth) {
-  auto old = op->getAttrOfType<DenseI32ArrayAttr>(name);
-  if (!old || growth == 0)
-    return;
-  SmallVector<int32_t> sizes(old.asArrayRef());
-  (last ? sizes.back() : sizes.front()) += growth;
-  op->setAttr(name, DenseI32ArrayAttr::get(op->getContext(), sizes));
-}
-
-Operation *rebuild(RewriterBase &rewriter, Operation *op, ValueRange operands,
-                   unsigned addedTokens) {
-  SmallVector<Type> types(op->getResultTypes());
-  types.append(addedTokens, rewriter.getType<gpu::AsyncTokenType>());
-  Operation *rebuilt = Operation::create(
-      op->getLoc(), op->getName(), types, operands,
-      op->getDiscardableAttrDictionary(), op->getPropertiesStorage(),
-      op->getSuccessors(), op->getNumRegions());
-  growSegment(rebuilt, "resultSegmentSizes", /*last=*/true,
-              static_cast<int32_t>(addedTokens));
-  for (auto [to, from] : llvm::zip(rebuilt->getRegions(), op->getRegions()))
-    to.takeBody(from);
-  rewriter.setInsertionPoint(op);
-  rewriter.insert(rebuilt);
-  rewriter.replaceOp(op, rebuilt->getResults().drop_back(addedTokens));
-  return rebuilt;
 }
 
 } // namespace
@@ -133,25 +106,23 @@ void createHostWait(OpBuilder &builder, Location loc, ValueRange tokens) {
   gpu::WaitOp::create(builder, loc, Type(), tokens);
 }
 
-Operation *makeAsync(RewriterBase &rewriter, Operation *op, Value token) {
+Operation *makeAsync(Operation *op, Value token) {
   auto async = cast<gpu::AsyncOpInterface>(op);
-  auto replaced = static_cast<int32_t>(async.getAsyncDependencies().size());
-  SmallVector<Value> operands = {token};
-  llvm::append_range(operands, op->getOperands().drop_front(replaced));
-  Operation *rebuilt =
-      rebuild(rewriter, op, operands, async.getAsyncToken() ? 0 : 1);
-  growSegment(rebuilt, "operandSegmentSizes", /*last=*/false, 1 - replaced);
-  return rebuilt;
+  bool givesToken = async.getAsyncToken() != nullptr;
+  unsigned replaced = async.getAsyncDependencies().size();
+  op->setOperands(0, replaced, token);
+  growSegment(op, "operandSegmentSizes", /*isLast=*/false,
+              1 - int64_t{replaced});
+  return givesToken ? op : appendResults(op, token.getType());
 }
 
-Operation *addTokenResults(RewriterBase &rewriter, Operation *op,
-                           ValueRange inits, unsigned count) {
-  SmallVector<Value> operands(op->getOperands());
-  llvm::append_range(operands, inits);
-  Operation *rebuilt = rebuild(rewriter, op, operands, count);
-  growSegment(rebuilt, "operandSegmentSizes", /*last=*/true,
-              static_cast<int32_t>(inits.size()));
-  return rebuilt;
+Operation *addTokenResults(Operation *op, ValueRange inits, unsigned count) {
+  if (!inits.empty())
+    op->insertOperands(op->getNumOperands(), inits);
+  growSegment(op, "operandSegmentSizes", /*isLast=*/true,
+              static_cast<int64_t>(inits.size()));
+  return appendResults(
+      op, SmallVector<Type>(count, gpu::AsyncTokenType::get(op->getContext())));
 }
 
 TaskOpInterface splitTokenResults(RewriterBase &rewriter,
@@ -181,20 +152,6 @@ TaskOpInterface splitTokenResults(RewriterBase &rewriter,
       use->set(result);
   }
   return anyUnused ? dropUnusedTaskResults(rewriter, task, holdsToken) : task;
-}
-
-Block *splitEdge(RewriterBase &rewriter, Operation *branch,
-                 unsigned successor) {
-  Block *target = branch->getSuccessor(successor);
-  SuccessorOperands operands =
-      cast<BranchOpInterface>(branch).getSuccessorOperands(successor);
-  Block *edge = rewriter.createBlock(target);
-  cf::BranchOp::create(rewriter, branch->getLoc(), target,
-                       operands.getForwardedOperands());
-  if (!operands.empty())
-    operands.erase(0, operands.size());
-  branch->setSuccessor(edge, successor);
-  return edge;
 }
 
 } // namespace mlir::braid::gpu_detail

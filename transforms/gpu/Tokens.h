@@ -48,21 +48,17 @@ Value createJoin(OpBuilder &builder, Location loc, ValueRange tokens);
 
 void createHostWait(OpBuilder &builder, Location loc, ValueRange tokens);
 
-/// Replaces the device op with one that depends on `token` alone and gives a
-/// token as its last result.
-Operation *makeAsync(RewriterBase &rewriter, Operation *op, Value token);
+/// Makes the device op depend on `token` alone and give a token as its last
+/// result, for which it may have to be replaced.
+Operation *makeAsync(Operation *op, Value token);
 
 /// Replaces the loop or branch with one that has `inits` after its operands
 /// and `count` tokens after its results. The regions are moved.
-Operation *addTokenResults(RewriterBase &rewriter, Operation *op,
-                           ValueRange inits, unsigned count);
+Operation *addTokenResults(Operation *op, ValueRange inits, unsigned count);
 
 /// Repeats or drops the results of `task` that hold a token until each has
 /// exactly one use.
 TaskOpInterface splitTokenResults(RewriterBase &rewriter, TaskOpInterface task);
-
-/// Puts a block that only branches on the given edge, and returns it.
-Block *splitEdge(RewriterBase &rewriter, Operation *branch, unsigned successor);
 
 } // namespace mlir::braid::gpu_detail
 

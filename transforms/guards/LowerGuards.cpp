@@ -13,6 +13,7 @@
 
 #include "braid/dialect/guards/GuardOps.h"
 #include "braid/transforms/guards/Passes.h"
+#include "braid/transforms/support/Editing.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -90,18 +91,6 @@ static bool isTensor(Value value) { return isa<TensorType>(value.getType()); }
 
 static bool isInside(Value value, Operation *op) {
   return op->isAncestor(value.getParentRegion()->getParentOp());
-}
-
-/// Replaces `op` by one with more results.
-static void addResults(Operation *&op, TypeRange types) {
-  OperationState state(op->getLoc(), op->getName(), op->getOperands(),
-                       op->getResultTypes(), op->getAttrs());
-  state.addTypes(types);
-  for (Region &region : op->getRegions())
-    state.addRegion()->takeBody(region);
-  Operation *old = std::exchange(op, OpBuilder(op).create(state));
-  old->replaceAllUsesWith(op->getResults().drop_back(types.size()));
-  old->erase();
 }
 
 /// Builds `if condition { body; yield firsts } else { yield seconds }`, where a
@@ -419,7 +408,7 @@ Outcome GuardLowering::lowerBranch(Operation *&op) {
     exits.push_back(lowerBlock(region.front()));
   }
   return passOn(exits, op, [&](TypeRange types) -> ValueRange {
-    addResults(op, types);
+    op = appendResults(op, types);
     return op->getResults();
   });
 }
@@ -452,7 +441,7 @@ Outcome GuardLowering::lowerLoop(Operation *&op) {
                                isGood(builder, test.outcome.status)));
   return passOn(test, op, [&](TypeRange types) -> ValueRange {
     addArguments(after, types);
-    addResults(op, types);
+    op = appendResults(op, types);
     return op->getResults();
   });
 }

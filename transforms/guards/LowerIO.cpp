@@ -3,6 +3,7 @@
 #include "braid/runtime/io/IO.h"
 #include "braid/transforms/guards/Passes.h"
 #include "braid/transforms/runtime_calls/RuntimeCalls.h"
+#include "braid/transforms/support/Editing.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -74,12 +75,9 @@ private:
 
 /// Between types of one size.
 Value TransferLowering::reinterpret(Value value, Type type) {
-  if (value.getType() == type)
-    return value;
-  if (isa<FloatType>(type) || isa<FloatType>(value.getType()))
+  if (isa<FloatType>(type) != isa<FloatType>(value.getType()))
     return LLVM::BitcastOp::create(builder, loc, type, value);
-  return UnrealizedConversionCastOp::create(builder, loc, type, value)
-      .getResult(0);
+  return castIfNeeded(builder, loc, value, type);
 }
 
 template <typename OpTy, typename Function>

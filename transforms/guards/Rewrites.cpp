@@ -177,16 +177,20 @@ guards::ConvertedLoop guards::convertToWhile(Operation *op) {
 
 static Value localize(Value value, Operation *guard, OpBuilder &builder,
                       IRMapping &copies) {
-  Operation *source = value.getDefiningOp();
-  if (!source || !value.getType().isIndex() || source->getNumRegions() ||
-      !isPure(source) || !guard->isProperAncestor(source))
-    return value;
-  if (!copies.contains(value)) {
-    for (Value operand : source->getOperands())
-      localize(operand, guard, builder, copies);
-    builder.clone(*source, copies);
+  auto needsCopy = [&](Value next) {
+    Operation *source = next.getDefiningOp();
+    return source && next.getType().isIndex() && !copies.contains(next) &&
+           !source->getNumRegions() && isPure(source) &&
+           guard->isProperAncestor(source);
+  };
+  for (SmallVector<Value> path(needsCopy(value), value); !path.empty();) {
+    OperandRange operands = path.back().getDefiningOp()->getOperands();
+    if (auto next = llvm::find_if(operands, needsCopy); next != operands.end())
+      path.push_back(*next);
+    else
+      builder.clone(*path.pop_back_val().getDefiningOp(), copies);
   }
-  return copies.lookup(value);
+  return copies.lookupOrDefault(value);
 }
 
 void guards::localizeAffineOperands(Operation *guard) {

@@ -1,5 +1,6 @@
 #include "braid/transforms/inline/CallOrder.h"
 
+#include "braid/transforms/support/CalleeGraph.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SCCIterator.h"
 
@@ -16,16 +17,7 @@ struct Node {
 } // namespace
 
 template <>
-struct llvm::GraphTraits<Node *> {
-  using NodeRef = Node *;
-  using ChildIteratorType = Node **;
-
-  // NOLINTBEGIN(readability-identifier-naming)
-  static Node *getEntryNode(Node *node) { return node; }
-  static Node **child_begin(Node *node) { return node->callees.begin(); }
-  static Node **child_end(Node *node) { return node->callees.end(); }
-  // NOLINTEND(readability-identifier-naming)
-};
+struct llvm::GraphTraits<Node *> : mlir::braid::CalleeGraphTraits<Node> {};
 
 static bool isNeverCopied(const Node *node) {
   return node->function->cutsCycle || node->function->isNoInline;

@@ -6,14 +6,6 @@
 using namespace mlir;
 using namespace mlir::braid;
 
-Value braid::castIfNeeded(OpBuilder &builder, Location loc, Value value,
-                          Type type) {
-  if (value.getType() == type)
-    return value;
-  return UnrealizedConversionCastOp::create(builder, loc, type, value)
-      .getResult(0);
-}
-
 Value TaskLowering::load(OpBuilder &builder, Location loc, Type type,
                          Value address) {
   Value stored = LLVM::LoadOp::create(builder, loc, converter.convertType(type),

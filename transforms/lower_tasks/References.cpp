@@ -48,27 +48,9 @@ static void splitEdges(Region &region) {
   for (Block *block : llvm::to_vector(llvm::make_pointer_range(region))) {
     if (block->getNumSuccessors() < 2)
       continue;
-    Operation *terminator = block->getTerminator();
-    for (BlockOperand &edge : terminator->getBlockOperands()) {
-      Block *target = edge.get();
-      if (target->getNumArguments() == 0 && target->getSinglePredecessor())
-        continue;
-      OpBuilder builder(terminator);
-      Block *middle = builder.createBlock(target);
-      SmallVector<Value> arguments;
-      if (auto branch = dyn_cast<BranchOpInterface>(terminator)) {
-        SuccessorOperands operands =
-            branch.getSuccessorOperands(edge.getOperandNumber());
-        for (BlockArgument produced : target->getArguments().take_front(
-                 operands.getProducedOperandCount()))
-          arguments.push_back(
-              middle->addArgument(produced.getType(), produced.getLoc()));
-        llvm::append_range(arguments, operands.getForwardedOperands());
-        operands.getMutableForwardedOperands().clear();
-      }
-      cf::BranchOp::create(builder, terminator->getLoc(), target, arguments);
-      edge.set(middle);
-    }
+    for (BlockOperand &edge : block->getTerminator()->getBlockOperands())
+      if (edge.get()->getNumArguments() || !edge.get()->getSinglePredecessor())
+        splitEdge(edge);
   }
 }
 

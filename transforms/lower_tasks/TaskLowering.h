@@ -3,6 +3,7 @@
 
 #include "braid/runtime/Runtime.h"
 #include "braid/transforms/runtime_calls/RuntimeCalls.h"
+#include "braid/transforms/support/Editing.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -53,8 +54,6 @@ struct TaskLowering {
 private:
   unsigned numFunctionsAdded = 0;
 };
-
-Value castIfNeeded(OpBuilder &builder, Location loc, Value value, Type type);
 
 /// The layout of a task's frame, as `braidTaskCreate` describes it.
 class TaskFrame {

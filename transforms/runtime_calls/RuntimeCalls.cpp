@@ -1,5 +1,6 @@
 #include "braid/transforms/runtime_calls/RuntimeCalls.h"
 
+#include "braid/transforms/support/Editing.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/BuiltinDialect.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -31,19 +32,13 @@ static Type getLLVMType(Builder &builder, CType type) {
   llvm_unreachable("unknown kind of C type");
 }
 
-static Value castTo(OpBuilder &builder, Location loc, Value value, Type type) {
-  if (value.getType() == type)
-    return value;
-  return UnrealizedConversionCastOp::create(builder, loc, type, value)
-      .getResult(0);
-}
-
 static Value convertInteger(OpBuilder &builder, Location loc, Value value,
                             CType parameter) {
   Type source = value.getType();
   unsigned width = source.isIndex() ? IndexType::kInternalStorageBitWidth
                                     : source.getIntOrFloatBitWidth();
-  value = castTo(builder, loc, value, builder.getIntegerType(width));
+  value =
+      braid::castIfNeeded(builder, loc, value, builder.getIntegerType(width));
   Type target = getLLVMType(builder, parameter);
   if (width == parameter.width)
     return value;
@@ -70,7 +65,8 @@ static Value convert(OpBuilder &builder, Location loc, Value value,
     bool mayBecomePointer =
         isa<FunctionType>(source) ||
         !isa<BuiltinDialect, LLVM::LLVMDialect>(source.getDialect());
-    return mayBecomePointer ? castTo(builder, loc, value, target) : Value();
+    return mayBecomePointer ? braid::castIfNeeded(builder, loc, value, target)
+                            : Value();
   }
   if (parameter.kind != CType::Float)
     return source.isIntOrIndex()

@@ -114,11 +114,16 @@ public:
              const Arguments &...arguments) {
     return std::apply(
         [&](const auto &...expanded) {
-          static_assert(sizeof...(expanded) == sizeof...(Parameters),
+          constexpr bool fits = sizeof...(expanded) == sizeof...(Parameters);
+          static_assert(fits,
                         "wrong number of arguments for this runtime function");
-          return emit(builder, loc, function.name, detail::CType::get<Result>(),
-                      {detail::CType::get<Parameters>()...},
-                      {detail::makeArgument<Parameters>(expanded)...});
+          if constexpr (fits)
+            return emit(builder, loc, function.name,
+                        detail::CType::get<Result>(),
+                        {detail::CType::get<Parameters>()...},
+                        {detail::makeArgument<Parameters>(expanded)...});
+          else
+            return Value();
         },
         std::tuple_cat(detail::expand(loc, arguments)...));
   }

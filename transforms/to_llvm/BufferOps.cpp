@@ -1,5 +1,6 @@
 #include "braid/transforms/to_llvm/BufferOps.h"
 
+#include "braid/transforms/support/Editing.h"
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -42,9 +43,8 @@ static void lowerCopy(Operation *op, Value source, Value target,
   OpBuilder builder(op);
   Location loc = op->getLoc();
   auto toLLVM = [&](Value value) {
-    return UnrealizedConversionCastOp::create(
-               builder, loc, converter.convertType(value.getType()), value)
-        .getResult(0);
+    return braid::castIfNeeded(builder, loc, value,
+                               converter.convertType(value.getType()));
   };
   int64_t numLoops = from.getRank() - std::min(countContiguousDims(from),
                                                countContiguousDims(to));

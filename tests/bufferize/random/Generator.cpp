@@ -458,8 +458,24 @@ private:
     statements(roll(3));
     for (const Tensor &future : futures)
       if (&future == &futures.back() || roll(2))
-        add({{value("{0}.await {1} : {2}", task, future.name, future.type),
-              type}});
+        await(future, type);
+  }
+
+  /// Sometimes on one path only, as after a check.
+  void await(const Tensor &future, const string &type) {
+    auto emitAwait = [&] {
+      return Tensor{
+          value("{0}.await {1} : {2}", task, future.name, future.type), type};
+    };
+    if (roll(3))
+      return add({emitAwait()});
+    Tensor result{fresh(), type};
+    emit("{0} = scf.if {1} -> ({2}) {{", result.name, condition(), type);
+    yield("scf.yield", block({emitAwait()}, {type}));
+    emit("} else {{");
+    yield("scf.yield", block({}, {type}));
+    emit("}");
+    add({result});
   }
 
   void call(const Callee &callee, const string &fuel) {

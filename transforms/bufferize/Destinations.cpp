@@ -1,0 +1,139 @@
+#include "Prepare.h"
+
+#include "Markers.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
+using namespace mlir;
+using namespace mlir::braid;
+using namespace mlir::braid::bufferize;
+
+/// Follows the source of `insert` back through updates to the write that began
+/// it in an empty tensor.
+static OpOperand *findFirstWrite(tensor::InsertSliceOp insert,
+                                 const Semantics &semantics) {
+  Value value = insert.getSource();
+  while (value.hasOneUse()) {
+    auto writer = value.getDefiningOp<DestinationStyleOpInterface>();
+    if (!writer || writer->getBlock() != insert->getBlock())
+      return nullptr;
+    OpOperand *dest = writer.getTiedOpOperand(cast<OpResult>(value));
+    value = dest->get();
+    if (value.getDefiningOp<tensor::EmptyOp>())
+      return semantics.getAccess(*dest).reads ? nullptr : dest;
+  }
+  return nullptr;
+}
+
+/// If the slice turns out to be in use, the write gets a new buffer after all.
+static void writeIntoSlices(Operation *function, const Semantics &semantics,
+                            SmallVectorImpl<tensor::EmptyOp> &empties) {
+  SmallVector<tensor::InsertSliceOp> inserts;
+  DenseMap<Operation *, unsigned> positions;
+  function->walk([&](Operation *op) {
+    positions.try_emplace(op, positions.size());
+    if (auto insert = dyn_cast<tensor::InsertSliceOp>(op))
+      inserts.push_back(insert);
+  });
+
+  for (tensor::InsertSliceOp insert : inserts) {
+    OpOperand *first = findFirstWrite(insert, semantics);
+    if (!first)
+      continue;
+    Operation *writer = first->getOwner();
+    auto isEarlier = [&](Value value) {
+      return positions.lookup(value.getDefiningOp()) < positions.at(writer);
+    };
+    auto empty = insert.getDest().getDefiningOp<tensor::EmptyOp>();
+    if (!llvm::all_of(insert->getOperands().drop_front(2), isEarlier) ||
+        !(empty ? llvm::all_of(empty->getOperands(), isEarlier)
+                : isEarlier(insert.getDest())))
+      continue;
+
+    OpBuilder builder(writer);
+    if (empty)
+      insert.getDestMutable().set(
+          empties.emplace_back(cast<tensor::EmptyOp>(builder.clone(*empty))));
+    first->set(tensor::ExtractSliceOp::create(
+        builder, insert.getLoc(), insert.getSourceType(), insert.getDest(),
+        insert.getMixedOffsets(), insert.getMixedSizes(),
+        insert.getMixedStrides()));
+  }
+}
+
+/// Undoes CSE and hoisting of empty tensors, so that a buffer's life begins at
+/// its first write.
+static void sinkEmptyTensors(ArrayRef<tensor::EmptyOp> empties,
+                             const DenseMap<Operation *, Operation *> &pairs) {
+
+  for (tensor::EmptyOp empty : empties) {
+    for (OpOperand *use :
+         llvm::to_vector(llvm::make_pointer_range(empty->getUses()))) {
+      Operation *user = use->getOwner(), *partner = pairs.lookup(user);
+      std::optional<Insertion> insertion = matchInsertion(user);
+      if (partner && insertion && use == insertion->dest)
+        continue;
+      if (auto dim = dyn_cast<tensor::DimOp>(user)) {
+        std::optional<int64_t> index = dim.getConstantIndex();
+        if (index && *index >= 0 && *index < empty.getType().getRank()) {
+          OpBuilder builder(dim);
+          dim.replaceAllUsesWith(getValueOrCreateConstantIndexOp(
+              builder, dim.getLoc(), empty.getMixedSizes()[*index]));
+          dim.erase();
+          continue;
+        }
+      }
+      OpBuilder builder(
+          insertion && !user->getNumResults() ? user->getParentOp() : user);
+      use->set(builder.clone(*empty)->getResult(0));
+      if (partner && !insertion)
+        matchInsertion(partner)->dest->set(use->get());
+    }
+    if (empty->use_empty())
+      empty.erase();
+  }
+}
+
+/// A write that ignores the old contents need not compete for their buffer
+/// with a use that keeps them.
+static void detachOverwrites(Value value, const Semantics &semantics) {
+  if (!isa<RankedTensorType>(value.getType()) || value.hasOneUse())
+    return;
+  SmallVector<OpOperand *> overwrites;
+  unsigned claims = 0;
+  for (OpOperand &use : value.getUses()) {
+    Access access = semantics.getAccess(use);
+    Operation *user = use.getOwner();
+    claims += access.writes || user->hasTrait<OpTrait::IsTerminator>() ||
+              isa<LoopLikeOpInterface>(user);
+    if (access.writes && !access.reads && !access.mustBeInPlace &&
+        !matchInsertion(user))
+      overwrites.push_back(&use);
+  }
+  if (claims > 1)
+    for (OpOperand *use : overwrites)
+      markUse(*use, Marker::Fresh, {"its destination has another use"});
+}
+
+void bufferize::chooseDestinations(Function &function,
+                                   const Semantics &semantics) {
+  SmallVector<tensor::EmptyOp> empties;
+  function.op->walk([&](Operation *op) {
+    function.hasInsertions |= matchInsertion(op).has_value();
+    if (auto empty = dyn_cast<tensor::EmptyOp>(op))
+      empties.push_back(empty);
+  });
+  DenseMap<Operation *, Operation *> pairs;
+  if (function.hasInsertions) {
+    writeIntoSlices(function.op, semantics, empties);
+    pairs = findSlicePairs(function.op);
+  }
+  sinkEmptyTensors(empties, pairs);
+  function.op->walk([&](Block *block) {
+    for (Value argument : block->getArguments())
+      detachOverwrites(argument, semantics);
+    for (Operation &op : *block)
+      for (Value result : op.getResults())
+        detachOverwrites(result, semantics);
+  });
+}

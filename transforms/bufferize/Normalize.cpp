@@ -1,0 +1,88 @@
+#include "Prepare.h"
+
+#include "Markers.h"
+#include "braid/dialect/TaskEditing.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+using namespace mlir::braid;
+using namespace mlir::braid::bufferize;
+
+/// In a branch, the buffer that was not picked is known to be free.
+static void turnIntoBranch(arith::SelectOp select) {
+  auto yield = [](Value value) {
+    return [=](OpBuilder &builder, Location loc) {
+      scf::YieldOp::create(builder, loc, value);
+    };
+  };
+  OpBuilder builder(select);
+  auto branch = scf::IfOp::create(
+      builder, select.getLoc(), select.getCondition(),
+      yield(select.getTrueValue()), yield(select.getFalseValue()));
+  branch->setDiscardableAttrs(select->getDiscardableAttrDictionary());
+  select->replaceAllUsesWith(branch);
+  select.erase();
+}
+
+/// A result that is awaited only in a branch, as after a check, has to be
+/// awaited on the other path too, to be freed. Waiting where the paths meet
+/// costs no more, and lets the task borrow its buffers.
+static void awaitAfterLastUse(TaskOpInterface task) {
+  Block *block = task->getBlock();
+  Operation *last = nullptr;
+  for (Value result :
+       llvm::make_filter_range(task.getTaskResults(), holdsTensor)) {
+    for (Operation *user : result.getUsers()) {
+      Operation *sibling = block->findAncestorOpInBlock(*user);
+      if (!isa<AwaitOpInterface>(user) || !sibling || sibling == user ||
+          user->getParentOfType<TaskOpInterface>() !=
+              task->getParentOfType<TaskOpInterface>())
+        return;
+      if (!last || last->isBeforeInBlock(sibling))
+        last = sibling;
+    }
+  }
+  if (!last || last->hasTrait<OpTrait::IsTerminator>())
+    return;
+  OpBuilder builder(block, std::next(last->getIterator()));
+  task.createAwait(builder, task.getLoc(), task.getTaskToken());
+}
+
+void bufferize::normalizeControlFlow(Operation *function) {
+  IRRewriter rewriter(function);
+  DenseSet<Operation *> makesTensors;
+  SmallVector<TaskOpInterface> tasks;
+  function->walk([&](Operation *op) {
+    if (op == function)
+      return;
+    // A call may work in buffers of its caller's.
+    if (makesTensors.erase(op) || llvm::any_of(op->getResults(), holdsTensor) ||
+        isa<CallOpInterface>(op)) {
+      makesTensors.insert(op->getParentOp());
+      // Buffers may have to come out of the branch, on either path.
+      if (isa<RegionBranchOpInterface>(op) && op->getNumRegions() == 2 &&
+          op->getRegion(0).hasOneBlock() && op->getRegion(1).empty() &&
+          !isa<LoopLikeOpInterface>(op)) {
+        rewriter.createBlock(&op->getRegion(1));
+        rewriter.clone(*op->getRegion(0).front().getTerminator());
+      }
+    }
+
+    if (auto select = dyn_cast<arith::SelectOp>(op)) {
+      if (holdsTensor(select) && !holdsTensor(select.getCondition()))
+        turnIntoBranch(select);
+    } else if (auto task = dyn_cast<TaskOpInterface>(op)) {
+      if (llvm::any_of(task.getTaskResults(), holdsTensor))
+        tasks.push_back(dropUnusedTaskResults(rewriter, task));
+    } else if (isa<bufferization::DeallocTensorOp>(op)) {
+      op->erase();
+    }
+  });
+
+  TaskEnds ends;
+  llvm::erase_if(tasks,
+                 [&](TaskOpInterface task) { return ends.lookup(task); });
+  llvm::for_each(tasks, awaitAfterLastUse);
+}
