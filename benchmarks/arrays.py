@@ -6,8 +6,8 @@ from string import Template
 from harness import BRAID_RUN, ROOT, invoke, print_table
 
 SIZE = 1000
-ROUNDS = 3
-RUNS = 30
+ROUNDS = 6
+RUNS = 15
 MAX_MOVE_RATIO = 1.0
 MAX_PRODUCT_RATIO = 1.1
 

@@ -1,7 +1,19 @@
 """Times --braid-bufferize beside upstream's passes, and its output beside hand-written buffers."""
 
-from harness import BRAID_OPT, MLIR_OPT, ROOT, PassCost, invoke, print_table, stock_run, time_pass
+from harness import (
+    BRAID_OPT,
+    GROWTH_HEADER,
+    MLIR_OPT,
+    ROOT,
+    invoke,
+    print_table,
+    stock_run,
+    time_growth,
+    time_pass,
+)
 from inputs.loops import generate
+
+OURS = [BRAID_OPT, "--braid-bufferize"]
 
 # Of 22 configurations of upstream's passes, the one that allocates least per iteration.
 UPSTREAM = [
@@ -34,7 +46,6 @@ GROWN = [
     ("wide", True, 4_000),
 ]
 
-MAX_GROWTH = 15  # Of time and memory, for ten times the input.
 MAX_SLOWDOWN = 1.15  # Of run time, over the kernel that was bufferized by hand.
 
 
@@ -42,15 +53,11 @@ def label(shape: str, fresh: bool, size: int) -> str:
     return f"{shape} {size:,}{', fresh' if fresh else ''}"
 
 
-def measure(shape: str, fresh: bool, size: int) -> PassCost:
-    return time_pass([BRAID_OPT, "--braid-bufferize"], generate(shape, size, "while", fresh))
-
-
 def compare() -> bool:
     rows, met = [], True
     for shape, fresh, size, goal in COMPARED:
-        ours = measure(shape, fresh, size).seconds
         text = generate(shape, size, "while", fresh)
+        ours = time_pass(OURS, text).seconds
         theirs = time_pass([MLIR_OPT, *UPSTREAM], text, runs=1).seconds
         met &= theirs / ours >= goal
         figures = [f"{ours:.4f}", f"{theirs:.3f}", f"{theirs / ours:.0f}", f"{goal}"]
@@ -62,13 +69,12 @@ def compare() -> bool:
 def grow() -> bool:
     rows, met = [], True
     for shape, fresh, size in GROWN:
-        small, large = (measure(shape, fresh, n) for n in (size // 10, size))
-        time, memory = large.seconds / small.seconds, large.peak_mib / small.peak_mib
-        met &= max(time, memory) <= MAX_GROWTH
-        figures = [f"{large.seconds:.3f}", f"{time:.1f}", f"{memory:.1f}"]
-        rows.append([label(shape, fresh, size), *figures])
-    header = ["Input", "Seconds", "Time ratio", "Peak memory ratio"]
-    print_table("Bufferizing ten times the input", header, rows)
+        growth = time_growth(
+            OURS, *(generate(shape, n, "while", fresh) for n in (size // 10, size))
+        )
+        met &= growth.is_linear
+        rows.append([label(shape, fresh, size), *growth.cells])
+    print_table("Bufferizing ten times the input", GROWTH_HEADER, rows)
     return met
 
 
@@ -82,7 +88,7 @@ def kernels() -> bool:
             invoke([BRAID_OPT, "--braid-pipeline"], path.read_text()).stdout,
             invoke([MLIR_OPT, "--canonicalize", "--cse", *UPSTREAM], path.read_text()).stdout,
         ]
-        runs = [[stock_run(text) for text in versions] for _ in range(3)]
+        runs = [[stock_run(text) for text in versions] for _ in range(5)]
         if len({printed[0] for run in runs for printed in run}) != 1:
             raise SystemExit(f"{name}: the checksums differ")
         hand, ours, theirs = (min(int(run[i][1]) for run in runs) for i in range(3))

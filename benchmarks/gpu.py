@@ -1,11 +1,10 @@
 """Times --braid-gpu-async beside --gpu-async-region, and its growth with the input."""
 
-from harness import BRAID_OPT, MLIR_OPT, print_table, time_pass
+from harness import BRAID_OPT, MLIR_OPT, print_table, time_growth, time_pass
 from inputs import gpu_tasks
 
 OURS = [BRAID_OPT, "--braid-gpu-async"]
 THEIRS = [MLIR_OPT, "--gpu-async-region"]
-MAX_GROWTH = 15  # Of the time, for ten times the input.
 
 # The shape, the size for the comparison, the least speedup, and the size that growth is taken to.
 # Upstream is linear on the last two, which therefore test only the growth.
@@ -27,12 +26,11 @@ def run() -> bool:
         met &= theirs / ours >= goal
         growth = ""
         if grown:
-            small, large = (
-                time_pass(OURS, gpu_tasks.make_module(shape, n)).seconds
-                for n in (grown // 10, grown)
+            measured = time_growth(
+                OURS, *(gpu_tasks.make_module(shape, n) for n in (grown // 10, grown))
             )
-            met &= large / small <= MAX_GROWTH
-            growth = f"{large / small:.1f}x at {grown:,}"
+            met &= measured.is_linear
+            growth = f"{measured.time:.1f}x at {grown:,}"
         times = [f"{seconds * 1000:.1f} ms" for seconds in (ours, theirs)]
         rows.append([f"{shape.__name__} {size:,}", *times, f"{theirs / ours:.1f}x", growth])
     header = ["Input", "Braid", "Upstream", "Speedup", "Time for 10x the input"]

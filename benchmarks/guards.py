@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 
-from harness import BRAID_OPT, print_table, time_pass
+from harness import BRAID_OPT, print_table, time_growth
 
 SMALL, LARGE = 4_000, 40_000
 MAX_SECONDS = 1  # For the small input.
-MAX_GROWTH = 15
 
 TENSOR = "tensor<?xi32>"
 
@@ -55,14 +54,12 @@ def depth(text: str) -> int:
 def run() -> bool:
     rows, met = [], True
     for name, item in SHAPES.items():
-        small, large = (
-            time_pass([BRAID_OPT, "--braid-lower-guards"], generate(item, checks))
-            for checks in (SMALL, LARGE)
-        )
-        growth = large.seconds / small.seconds
+        command = [BRAID_OPT, "--braid-lower-guards"]
+        growth = time_growth(command, generate(item, SMALL), generate(item, LARGE))
+        small, large = growth.small, growth.large
         depths = [depth(small.output), depth(large.output)]
-        met &= small.seconds < MAX_SECONDS and growth <= MAX_GROWTH and depths[0] == depths[1]
-        times = [f"{small.seconds:.4f}", f"{large.seconds:.3f}", f"{growth:.1f}"]
+        met &= small.seconds < MAX_SECONDS and growth.is_linear and depths[0] == depths[1]
+        times = [f"{small.seconds:.4f}", f"{large.seconds:.3f}", f"{growth.time:.1f}"]
         rows.append([name, *times, *map(str, depths)])
     header = ["Checks of", f"{SMALL:,} (s)", f"{LARGE:,} (s)", "Growth"]
     print_table("Guards", [*header, f"Depth at {SMALL:,}", f"Depth at {LARGE:,}"], rows)

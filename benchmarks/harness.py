@@ -2,6 +2,7 @@
 
 import os
 import re
+import statistics
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -13,6 +14,9 @@ BRAID_OPT = str(ROOT / "tools/braid-opt")
 BRAID_RUN = str(ROOT / "tools/braid-run")
 MLIR_OPT = str(ROOT / "../llvm-project/mlir/mlir-opt")
 MLIR_RUNNER = str(ROOT / "../llvm-project/mlir/mlir-runner")
+
+MAX_GROWTH = 15  # Of time and memory, for ten times the input.
+GROWTH_HEADER = ["Input", "Seconds", "Time ratio", "Peak memory ratio"]
 
 STOCK_LOWERING = """
     --convert-linalg-to-loops --async-func-to-async-runtime --async-to-async-runtime
@@ -36,6 +40,24 @@ class PassCost:
     seconds: float
     peak_mib: float
     output: str
+
+
+@dataclass(frozen=True)
+class Growth:
+    """What ten times the input costs."""
+
+    small: PassCost
+    large: PassCost
+    time: float
+    memory: float
+
+    @property
+    def is_linear(self) -> bool:
+        return max(self.time, self.memory) <= MAX_GROWTH
+
+    @property
+    def cells(self) -> list[str]:
+        return [f"{self.large.seconds:.3f}", f"{self.time:.1f}", f"{self.memory:.1f}"]
 
 
 def invoke(command: Sequence[str], text: str = "") -> Run:
@@ -63,6 +85,16 @@ def time_pass(command: Sequence[str], text: str, runs: int = 3) -> PassCost:
         # The report's resolution is 0.1 ms.
         costs.append(PassCost(max(seconds, 1e-4), done.peak_mib, done.stdout))
     return min(costs, key=lambda cost: cost.seconds)
+
+
+def time_growth(command: Sequence[str], small: str, large: str, rounds: int = 5) -> Growth:
+    """Takes turns and the median, as the least of many short runs would dodge more noise."""
+    pairs = [[time_pass(command, text, runs=1) for text in (small, large)] for _ in range(rounds)]
+    return Growth(
+        *(min(costs, key=lambda cost: cost.seconds) for costs in zip(*pairs, strict=True)),
+        time=statistics.median(b.seconds / a.seconds for a, b in pairs),
+        memory=statistics.median(b.peak_mib / a.peak_mib for a, b in pairs),
+    )
 
 
 def stock_run(text: str) -> list[str]:

@@ -2,8 +2,10 @@
 
 import re
 
-from harness import BRAID_OPT, MLIR_OPT, PassCost, invoke, print_table, time_pass
+from harness import BRAID_OPT, GROWTH_HEADER, MLIR_OPT, invoke, print_table, time_growth, time_pass
 from inputs.calls import generate
+
+OURS = [BRAID_OPT, "--braid-inline"]
 
 # Shape, size, and the least speed-up over upstream.
 COMPARED = [
@@ -29,14 +31,9 @@ GROWN = [
 # Beyond upstream's reach.
 EXTREME = [("chain", 100_000), ("clique", 30), ("tangle", 1_000), ("diamond", 1_000)]
 
-MAX_GROWTH = 15  # Of time and memory, for ten times the input.
 MAX_SIZE = 10  # Of the output, as a multiple of the input's ops.
 MAX_SECONDS = 10
 MAX_MIB = 2048
-
-
-def measure(text: str) -> PassCost:
-    return time_pass([BRAID_OPT, "--braid-inline"], text)
 
 
 def count_ops(text: str) -> int:
@@ -48,7 +45,7 @@ def compare() -> bool:
     rows, met = [], True
     for shape, size, goal in COMPARED:
         text = generate(shape, size)
-        ours, theirs = measure(text), time_pass([MLIR_OPT, "--inline"], text, runs=1)
+        ours, theirs = time_pass(OURS, text), time_pass([MLIR_OPT, "--inline"], text, runs=1)
         speedup = theirs.seconds / ours.seconds
         ops = [count_ops(module) for module in (text, ours.output, theirs.output)]
         met &= speedup >= goal and ops[1] <= MAX_SIZE * ops[0]
@@ -62,12 +59,10 @@ def compare() -> bool:
 def grow() -> bool:
     rows, met = [], True
     for shape, size in GROWN:
-        small, large = (measure(generate(shape, n)) for n in (size // 10, size))
-        time, memory = large.seconds / small.seconds, large.peak_mib / small.peak_mib
-        met &= max(time, memory) <= MAX_GROWTH
-        rows.append([f"{shape} {size:,}", f"{large.seconds:.3f}", f"{time:.1f}", f"{memory:.1f}"])
-    header = ["Input", "Seconds", "Time ratio", "Peak memory ratio"]
-    print_table("Inlining ten times the input", header, rows)
+        growth = time_growth(OURS, generate(shape, size // 10), generate(shape, size))
+        met &= growth.is_linear
+        rows.append([f"{shape} {size:,}", *growth.cells])
+    print_table("Inlining ten times the input", GROWTH_HEADER, rows)
     return met
 
 
@@ -75,7 +70,7 @@ def stress() -> bool:
     rows, met = [], True
     for shape, size in EXTREME:
         text = generate(shape, size)
-        cost = time_pass([BRAID_OPT, "--braid-inline"], text, runs=1)
+        cost = time_pass(OURS, text, runs=1)
         ratio = count_ops(cost.output) / count_ops(text)
         met &= cost.seconds <= MAX_SECONDS and cost.peak_mib <= MAX_MIB and ratio <= MAX_SIZE
         figures = [f"{cost.seconds:.3f}", f"{cost.peak_mib:.0f}", f"{ratio:.2f}"]

@@ -33,10 +33,10 @@ offline_bzlmod() {
 
 run_tests() { "$braid/bazelw" test "${flags[@]}" "$@" //...; }
 
-# Fails if Bazel fetched a repository whose name matches.
+# Fails if Bazel fetched a repository whose name matches. Any other arguments are Bazel's.
 refuse_fetched() {
   local external
-  external="$("$braid/bazelw" info "${flags[@]}" output_base)/external"
+  external="$("$braid/bazelw" info "${flags[@]}" "${@:2}" output_base)/external"
   if find "$external" -mindepth 1 -maxdepth 1 -type d | grep -E "($1)\$"; then
     echo "error: that should not have been fetched" >&2
     exit 1
@@ -73,9 +73,20 @@ own-llvm)
   own="load(\"@braid//third_party/llvm:repo.bzl\", \"prebuilt_llvm\")"
   own+="\nprebuilt_llvm(name = \"llvm-project\", path = \"$2\")"
   sed -i "s|^braid_repositories()|$own\n&|" WORKSPACE
-  flags+=("${offline_workspace[@]}" --repo_env=CC=gcc --cxxopt=-std=c++17 --cxxopt=-fno-exceptions
-    --cxxopt=-fno-rtti)
-  run_tests --keep_going @braid//transforms:register @braid//runtime/...
+  flags+=(--repo_env=CC=gcc --cxxopt=-std=c++17 --cxxopt=-fno-exceptions --cxxopt=-fno-rtti)
+  run_tests "${offline_workspace[@]}" --keep_going @braid//transforms:register @braid//runtime/...
+  refuse_fetched braid_sdk "${offline_workspace[@]}"
+
+  # The same code would compile again under Bzlmod, so one library stands for the rest.
+  sed -i '/^use_repo/d; /^register_toolchains/d' MODULE.bazel
+  cat >>MODULE.bazel <<END
+prebuilt_llvm = use_repo_rule("@braid//third_party/llvm:repo.bzl", "prebuilt_llvm")
+prebuilt_llvm(name = "llvm-project", path = "$2")
+override_repo(braid, "llvm-project")
+END
+  offline_bzlmod
+  "$braid/bazelw" build "${flags[@]}" --nobuild //... @braid//transforms:register
+  "$braid/bazelw" build "${flags[@]}" @braid//transforms/runtime_calls
   refuse_fetched braid_sdk
   ;;
 *)

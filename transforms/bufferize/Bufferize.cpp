@@ -4,6 +4,7 @@
 #include "Prepare.h"
 #include "Rewrite.h"
 #include "StoragePlan.h"
+#include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -79,7 +80,7 @@ LogicalResult BufferizePass::reportLeftovers(const Function &function) {
   bool isClean = true;
   // One op of the input may have become several, for one cause.
   DenseSet<std::tuple<OperationName, Location, Attribute>> reported;
-  function.op->walk([&](Operation *op) {
+  braid::walkAhead(function.op, [&](Operation *op) {
     std::optional<Note> note = getNote(op);
     if (!note)
       return;

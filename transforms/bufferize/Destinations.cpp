@@ -1,6 +1,7 @@
 #include "Prepare.h"
 
 #include "Markers.h"
+#include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
@@ -30,7 +31,7 @@ static void writeIntoSlices(Operation *function, const Semantics &semantics,
                             SmallVectorImpl<tensor::EmptyOp> &empties) {
   SmallVector<tensor::InsertSliceOp> inserts;
   DenseMap<Operation *, unsigned> positions;
-  function->walk([&](Operation *op) {
+  walkAhead(function, [&](Operation *op) {
     positions.try_emplace(op, positions.size());
     if (auto insert = dyn_cast<tensor::InsertSliceOp>(op))
       inserts.push_back(insert);
@@ -118,7 +119,7 @@ static void detachOverwrites(Value value, const Semantics &semantics) {
 void bufferize::chooseDestinations(Function &function,
                                    const Semantics &semantics) {
   SmallVector<tensor::EmptyOp> empties;
-  function.op->walk([&](Operation *op) {
+  walkAhead(function.op, [&](Operation *op) {
     function.hasInsertions |= matchInsertion(op).has_value();
     if (auto empty = dyn_cast<tensor::EmptyOp>(op))
       empties.push_back(empty);
@@ -129,11 +130,12 @@ void bufferize::chooseDestinations(Function &function,
     pairs = findSlicePairs(function.op);
   }
   sinkEmptyTensors(empties, pairs);
-  function.op->walk([&](Block *block) {
-    for (Value argument : block->getArguments())
-      detachOverwrites(argument, semantics);
-    for (Operation &op : *block)
-      for (Value result : op.getResults())
-        detachOverwrites(result, semantics);
+  walkAhead(function.op, [&](Operation *op) {
+    for (Value result : op->getResults())
+      detachOverwrites(result, semantics);
+    for (Region &region : op->getRegions())
+      for (Block &block : region)
+        for (Value argument : block.getArguments())
+          detachOverwrites(argument, semantics);
   });
 }

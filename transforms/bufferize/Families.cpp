@@ -2,6 +2,7 @@
 
 #include "ControlFlow.h"
 #include "Markers.h"
+#include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/IntEqClasses.h"
@@ -77,7 +78,7 @@ Families::Families(Functions &functions) {
   for (Function &function : functions) {
     if (!function.hasWork)
       continue;
-    function.op->walk([&](Operation *op) {
+    walkAhead(function.op, [&](Operation *op) {
       if (forEachFlow(op,
                       [&](OpOperand &from, Value to) { join(from.get(), to); }))
         return;

@@ -2,6 +2,7 @@
 
 #include "Markers.h"
 #include "braid/transforms/support/CalleeGraph.h"
+#include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
@@ -49,7 +50,7 @@ static bool usesTensors(FunctionOpInterface function) {
                : WalkResult::advance();
   };
   return llvm::any_of(function.getArguments(), holdsTensor) ||
-         function->walk(anyTensor).wasInterrupted();
+         braid::walkAhead(function, anyTensor).wasInterrupted();
 }
 
 static bool canBeInternal(const Node &node) {
@@ -92,7 +93,7 @@ static FunctionOpInterface splitOffBody(const Node &node,
 
 static void findUses(Operation *module, SymbolTableCollection &symbols,
                      const DenseMap<Operation *, Node *> &nodes) {
-  module->walk([&](Operation *op) {
+  braid::walkAhead(module, [&](Operation *op) {
     Node *callee = nodes.lookup(resolveCall(op, symbols));
     Node *caller =
         callee ? nodes.lookup(op->getParentOfType<FunctionOpInterface>())
@@ -130,7 +131,7 @@ Functions::Functions(Operation *module) {
   Node root{nullptr};
   std::deque<Node> storage;
   DenseMap<Operation *, Node *> nodes;
-  module->walk([&](FunctionOpInterface op) {
+  braid::walkAhead(module, [&](FunctionOpInterface op) {
     root.callees.push_back(nodes[op] = &storage.emplace_back(Node{op}));
   });
   // One function alone is never internal, and looking at attributes is slow.

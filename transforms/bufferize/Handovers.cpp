@@ -1,6 +1,7 @@
 #include "Markers.h"
 #include "Prepare.h"
 
+#include "braid/transforms/support/Walk.h"
 #include "mlir/Analysis/Liveness.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -223,7 +224,7 @@ static void markEscapingBuffers(Operation *function,
     return;
   DenseMap<Value, SmallVector<Value, 2>> sources;
   SetVector<Value> escaping;
-  function->walk([&](Operation *op) {
+  walkAhead(function, [&](Operation *op) {
     if (auto view = dyn_cast<ViewLikeOpInterface>(op))
       sources[op->getResult(0)].push_back(view.getViewSource());
     forEachFlow(op, [&](OpOperand &from, Value to) {
@@ -263,7 +264,7 @@ namespace {
 /// The places in a function where a buffer may change hands, inner ones first.
 struct Candidates {
   Candidates(Function &function, const Semantics &semantics) {
-    function.op->walk([&](Operation *op) {
+    walkAhead(function.op, [&](Operation *op) {
       for (Region &region : op->getRegions())
         if (llvm::hasNItemsOrMore(region, 2))
           graphs.push_back(&region);

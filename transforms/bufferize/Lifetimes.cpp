@@ -1,4 +1,5 @@
 #include "Lifetimes.h"
+#include "braid/transforms/support/Walk.h"
 
 using namespace mlir;
 using namespace mlir::braid::bufferize;
@@ -7,7 +8,7 @@ Lifetimes::Lifetimes(Operation *function,
                      function_ref<bool(OpOperand &)> isUse) {
   // The map's own order would differ from run to run.
   SmallVector<std::pair<Value, Block *>> order;
-  function->walk<WalkOrder::PreOrder>([&](Operation *user) {
+  braid::walkAhead<WalkOrder::PreOrder>(function, [&](Operation *user) {
     for (OpOperand &operand : user->getOpOperands()) {
       if (!isUse(operand))
         continue;
@@ -65,6 +66,11 @@ void LifetimeWalker::kill(Value value) {
 }
 
 SmallVector<Value> LifetimeWalker::getDyingAt(Operation *op) const {
+  // Few values are alive at once, so their table is the cheaper one to ask.
+  if (!op->getNumRegions() &&
+      llvm::none_of(op->getOperands(),
+                    [&](Value value) { return isAlive(value); }))
+    return {};
   return llvm::filter_to_vector(lifetimes.getEndingAt(op), [&](Value value) {
     return getHome(value) == op->getBlock();
   });
@@ -79,7 +85,7 @@ void LifetimeWalker::killOperands(Operation *op) {
 void LifetimeWalker::walk(Block &block, ArrayRef<Value> handed) {
   auto killIfUnused = [&](ValueRange values) {
     for (Value value : values)
-      if (!lifetimes.isUsedIn(value, &block))
+      if (isAlive(value) && !lifetimes.isUsedIn(value, &block))
         kill(value);
   };
 
@@ -94,6 +100,7 @@ void LifetimeWalker::walk(Block &block, ArrayRef<Value> handed) {
   killIfUnused(block.getArguments());
 
   for (Operation &op : block.without_terminator()) {
+    braid::prefetchAfter(&op);
     cursor = &op;
     visit(&op);
     cursor = op.getNextNode();

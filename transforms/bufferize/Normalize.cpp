@@ -2,6 +2,7 @@
 
 #include "Markers.h"
 #include "braid/dialect/TaskEditing.h"
+#include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -54,7 +55,7 @@ void bufferize::normalizeControlFlow(Operation *function) {
   IRRewriter rewriter(function);
   DenseSet<Operation *> makesTensors;
   SmallVector<TaskOpInterface> tasks;
-  function->walk([&](Operation *op) {
+  walkAhead(function, [&](Operation *op) {
     if (op == function)
       return;
     // A call may work in buffers of its caller's.

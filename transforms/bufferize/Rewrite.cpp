@@ -1,6 +1,7 @@
 #include "Rewrite.h"
 
 #include "Buffers.h"
+#include "braid/transforms/support/Walk.h"
 #include "mlir/Analysis/TopologicalSortUtils.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -18,7 +19,7 @@ static DenseSet<Value> findStridedValues(Operation *module,
                                          const Semantics &semantics) {
   SmallVector<std::pair<Value, Value>> edges;
   SmallVector<Value> pending;
-  module->walk([&](Operation *op) {
+  walkAhead(module, [&](Operation *op) {
     auto connect = [&](Value from, Value to) {
       if (holdsTensor(to))
         edges.emplace_back(from, to);
@@ -210,6 +211,7 @@ void Rewriter::rewriteRegions(Operation *op) {
 }
 
 void Rewriter::rewriteOp(Operation *op) {
+  prefetchAfter(op);
   if (isa<FunctionOpInterface, ToTensorOp>(op))
     return;
   if (Marker marker = getMarker(op); marker != Marker::None)
@@ -451,7 +453,7 @@ LogicalResult Rewriter::rewrite(Function &function) {
                                 op.front().getTerminator()->getOperandTypes()));
 
   SmallVector<Operation *> wrappers;
-  op->walk([&](Operation *nested) {
+  walkAhead(op, [&](Operation *nested) {
     auto toBuffer = dyn_cast<ToBufferOp>(nested);
     if (isa<ToTensorOp>(nested)) {
       nested->use_empty() ? nested->erase() : wrappers.push_back(nested);

@@ -2,6 +2,7 @@
 
 #include "Markers.h"
 #include "braid/dialect/Ops.h"
+#include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -157,7 +158,7 @@ DenseMap<Operation *, Operation *>
 bufferize::findSlicePairs(Operation *function) {
   DenseMap<Operation *, Operation *> pairs;
   std::unordered_map<size_t, SmallVector<tensor::ExtractSliceOp, 1>> unpaired;
-  function->walk([&](OffsetSizeAndStrideOpInterface op) {
+  walkAhead(function, [&](OffsetSizeAndStrideOpInterface op) {
     if (auto extract = dyn_cast<tensor::ExtractSliceOp>(*op))
       unpaired[hashSlice(op->getBlock(), extract.getSource(), op)].push_back(
           extract);

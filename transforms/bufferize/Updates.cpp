@@ -1,6 +1,7 @@
 #include "InPlace.h"
 #include "Lifetimes.h"
 
+#include "braid/transforms/support/Walk.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 
 using namespace mlir;
@@ -27,7 +28,7 @@ DenseSet<Value> bufferize::findUpdatedValues(const Function &function,
                                              const Lifetimes &lifetimes) {
   DenseMap<Value, SmallVector<OpOperand *, 2>> sources;
   SmallVector<OpOperand *> wanted;
-  function.op->walk([&](Operation *op) {
+  walkAhead(function.op, [&](Operation *op) {
     auto addSource = [&](OpOperand &from, Value to) {
       if (holdsTensor(to))
         sources[to].push_back(&from);

@@ -1,6 +1,7 @@
 #include "Prepare.h"
 
 #include "Markers.h"
+#include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
@@ -57,7 +58,7 @@ static bool canBufferize(Operation *op) {
 
 LogicalResult bufferize::verifyBufferizable(Operation *module) {
   bool isValid = true;
-  module->walk<WalkOrder::PreOrder>([&](Operation *op) {
+  walkAhead<WalkOrder::PreOrder>(module, [&](Operation *op) {
     SmallVector<Value> defined(op->getResults());
     for (Region &region : op->getRegions())
       for (Block &block : region)

@@ -1,6 +1,7 @@
 #include "Footprints.h"
 
 #include "Tokens.h"
+#include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -189,6 +190,7 @@ void FootprintAnalysis::Scanner::scanRegions(Operation *op, Context context) {
 }
 
 void FootprintAnalysis::Scanner::scan(Operation *op, Context context) {
+  prefetchAfter(op);
   // A nested function has a run of its own.
   if (isa<SymbolOpInterface>(op))
     return;

@@ -1,6 +1,7 @@
 #include "Threading.h"
 #include "Tokens.h"
 #include "braid/transforms/gpu/Passes.h"
+#include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -125,7 +126,7 @@ struct GpuAsyncPass : impl::GpuAsyncPassBase<GpuAsyncPass> {
             << "stock --gpu-to-llvm would " << fault->what
             << "; use --braid-gpu-async=lowering=stock for it, or "
                "lowering=braid for --braid-to-llvm";
-      function.walk([&](TaskOpInterface task) {
+      walkAhead(function, [&](TaskOpInterface task) {
         yieldStreams(rewriter, splitTokenResults(rewriter, task));
       });
     }

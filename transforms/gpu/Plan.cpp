@@ -1,6 +1,7 @@
 #include "Plan.h"
 
 #include "Tokens.h"
+#include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -97,6 +98,7 @@ void Planner::summarizeTask(TaskOpInterface task, Summary &summary) {
 
 void Planner::summarizeBlock(Block &block, Summary &summary) {
   for (Operation &op : block) {
+    prefetchAfter(&op);
     Role role = getRole(&op);
     Footprint own = plan.footprints.lookup(&op);
     summary.footprint |= own;

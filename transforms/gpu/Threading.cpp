@@ -3,6 +3,7 @@
 #include "Tokens.h"
 #include "braid/dialect/TaskEditing.h"
 #include "braid/transforms/support/Editing.h"
+#include "braid/transforms/support/Walk.h"
 #include "mlir/Analysis/CFGLoopInfo.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -21,8 +22,9 @@ bool hasKernels(Operation *function) {
   auto module = function->getParentOfType<ModuleOp>();
   return (module &&
           module->hasAttr(gpu::GPUDialect::getContainerModuleAttrName())) ||
-         function->walk([](gpu::LaunchOp) { return WalkResult::interrupt(); })
-             .wasInterrupted();
+         walkAhead(function, [](gpu::LaunchOp) {
+           return WalkResult::interrupt();
+         }).wasInterrupted();
 }
 
 /// A branch from one block to another, and the work pending on it.
@@ -205,6 +207,7 @@ void Threader::visitClosed(Region &region) {
 
 void Threader::visitOps(Block &block, Chains &pending) {
   for (Operation &op : llvm::make_early_inc_range(block)) {
+    prefetchAfter(&op);
     Role role = getRole(&op);
     if (role == Role::Device)
       visitDevice(&op, pending);

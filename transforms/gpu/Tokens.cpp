@@ -3,6 +3,7 @@
 #include "braid/dialect/Ops.h"
 #include "braid/dialect/TaskEditing.h"
 #include "braid/transforms/support/Editing.h"
+#include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -57,7 +58,7 @@ SmallVector<FunctionOpInterface> getHostFunctions(Operation *root) {
   SmallVector<FunctionOpInterface> functions;
   if (root->getParentOfType<gpu::GPUModuleOp>())
     return functions;
-  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+  walkAhead<WalkOrder::PreOrder>(root, [&](Operation *op) {
     if (isa<gpu::GPUModuleOp, gpu::GPUFuncOp>(op))
       return WalkResult::skip();
     if (auto function = dyn_cast<FunctionOpInterface>(op))
@@ -69,12 +70,13 @@ SmallVector<FunctionOpInterface> getHostFunctions(Operation *root) {
 
 SmallVector<Operation *> getOwnOps(FunctionOpInterface function) {
   SmallVector<Operation *> ops;
-  function.getFunctionBody().walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (isa<SymbolOpInterface>(op))
-      return WalkResult::skip();
-    ops.push_back(op);
-    return WalkResult::advance();
-  });
+  function.getFunctionBody().walk<WalkOrder::PreOrder, PrefetchingIterator>(
+      [&](Operation *op) {
+        if (isa<SymbolOpInterface>(op))
+          return WalkResult::skip();
+        ops.push_back(op);
+        return WalkResult::advance();
+      });
   return ops;
 }
 

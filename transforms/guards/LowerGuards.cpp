@@ -14,6 +14,7 @@
 #include "braid/dialect/guards/GuardOps.h"
 #include "braid/transforms/guards/Passes.h"
 #include "braid/transforms/support/Editing.h"
+#include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -490,7 +491,7 @@ void guards::lowerGuards(Operation *root) {
   // Inner guards come first, so each finds only its own checks.
   SmallVector<GuardOp> guards;
   DenseSet<Operation *> mayFail;
-  root->walk([&](Operation *op) {
+  walkAhead(root, [&](Operation *op) {
     if (isa<GuardOp>(op) && op != root)
       guards.push_back(cast<GuardOp>(op));
     if (isa<CheckOp>(op))

@@ -2,6 +2,7 @@
 
 #include "LowerGuards.h"
 #include "braid/dialect/guards/GuardOps.h"
+#include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -195,7 +196,7 @@ static Value localize(Value value, Operation *guard, OpBuilder &builder,
 
 void guards::localizeAffineOperands(Operation *guard) {
   SmallVector<Operation *> users;
-  guard->walk([&](Operation *op) {
+  walkAhead(guard, [&](Operation *op) {
     if (op->getName().getDialectNamespace() == "affine")
       users.push_back(op);
   });

@@ -1,5 +1,6 @@
 #include "braid/transforms/inline/CallGraph.h"
 
+#include "braid/transforms/support/Walk.h"
 #include "mlir/IR/RegionGraphTraits.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
@@ -155,6 +156,7 @@ static void walkBody(BlockRange blocks, Nesting nesting, bool isInNestedTable,
   for (Block &block : blocks) {
     Nesting here = {nesting.regions, nesting.loops + looping.contains(&block)};
     for (Operation &op : block) {
+      prefetchAfter(&op);
       visit(&op, here, isInNestedTable);
       for (Region &region : op.getRegions())
         walkBody(region,

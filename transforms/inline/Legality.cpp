@@ -2,6 +2,7 @@
 
 #include "braid/transforms/inline/AffineRules.h"
 #include "braid/transforms/inline/StackMemory.h"
+#include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/OwningOpRef.h"
@@ -245,6 +246,7 @@ Obstacle PlacementPlanner::checkOp(Operation *op, const Surroundings &around) {
 Obstacle PlacementPlanner::checkRegion(Region &region,
                                        const Surroundings &around) {
   for (Operation &op : region.getOps()) {
+    prefetchAfter(&op);
     if (Obstacle obstacle = checkOp(&op, around))
       return obstacle;
     if (!op.getNumRegions())
