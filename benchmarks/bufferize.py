@@ -69,9 +69,7 @@ def compare() -> bool:
 def grow() -> bool:
     rows, met = [], True
     for shape, fresh, size in GROWN:
-        growth = time_growth(
-            OURS, *(generate(shape, n, "while", fresh) for n in (size // 10, size))
-        )
+        growth = time_growth(OURS, [generate(shape, n, "while", fresh) for n in (size // 10, size)])
         met &= growth.is_linear
         rows.append([label(shape, fresh, size), *growth.cells])
     print_table("Bufferizing ten times the input", GROWTH_HEADER, rows)

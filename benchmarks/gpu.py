@@ -27,7 +27,7 @@ def run() -> bool:
         growth = ""
         if grown:
             measured = time_growth(
-                OURS, *(gpu_tasks.make_module(shape, n) for n in (grown // 10, grown))
+                OURS, [gpu_tasks.make_module(shape, n) for n in (grown // 10, grown)]
             )
             met &= measured.is_linear
             growth = f"{measured.time:.1f}x at {grown:,}"

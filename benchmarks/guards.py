@@ -55,7 +55,7 @@ def run() -> bool:
     rows, met = [], True
     for name, item in SHAPES.items():
         command = [BRAID_OPT, "--braid-lower-guards"]
-        growth = time_growth(command, generate(item, SMALL), generate(item, LARGE))
+        growth = time_growth(command, [generate(item, n) for n in (SMALL, LARGE)])
         small, large = growth.small, growth.large
         depths = [depth(small.output), depth(large.output)]
         met &= small.seconds < MAX_SECONDS and growth.is_linear and depths[0] == depths[1]

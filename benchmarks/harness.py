@@ -87,11 +87,16 @@ def time_pass(command: Sequence[str], text: str, runs: int = 3) -> PassCost:
     return min(costs, key=lambda cost: cost.seconds)
 
 
-def time_growth(command: Sequence[str], small: str, large: str, rounds: int = 5) -> Growth:
-    """Takes turns and the median, as the least of many short runs would dodge more noise."""
-    pairs = [[time_pass(command, text, runs=1) for text in (small, large)] for _ in range(rounds)]
+def time_growth(command: Sequence[str], texts: Sequence[str], rounds: int = 5) -> Growth:
+    """Times a small and a large input in turn.
+
+    The ratios are medians: the least of the short runs would dodge more noise than of the long.
+    """
+    pairs = [[time_pass(command, text, runs=1) for text in texts] for _ in range(rounds)]
+    small, large = (min(costs, key=lambda c: c.seconds) for costs in zip(*pairs, strict=True))
     return Growth(
-        *(min(costs, key=lambda cost: cost.seconds) for costs in zip(*pairs, strict=True)),
+        small,
+        large,
         time=statistics.median(b.seconds / a.seconds for a, b in pairs),
         memory=statistics.median(b.peak_mib / a.peak_mib for a, b in pairs),
     )

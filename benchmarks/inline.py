@@ -59,7 +59,7 @@ def compare() -> bool:
 def grow() -> bool:
     rows, met = [], True
     for shape, size in GROWN:
-        growth = time_growth(OURS, generate(shape, size // 10), generate(shape, size))
+        growth = time_growth(OURS, [generate(shape, n) for n in (size // 10, size)])
         met &= growth.is_linear
         rows.append([f"{shape} {size:,}", *growth.cells])
     print_table("Inlining ten times the input", GROWTH_HEADER, rows)
