@@ -6,10 +6,12 @@
 #include "braid/transforms/inline/Passes.h"
 #include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/Linalg/Passes.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Transforms/CSE.h"
+#include "mlir/Transforms/DialectConversion.h"
 
 using namespace mlir;
 
@@ -33,6 +35,32 @@ struct SafeCSEPass : PassWrapper<SafeCSEPass, OperationPass<>> {
   }
 };
 
+/// From 22 on, `--convert-elementwise-to-linalg` also takes a select between
+/// two whole tensors, and assumes that they have one shape.
+struct SafeElementwisePass : PassWrapper<SafeElementwisePass, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(SafeElementwisePass)
+
+  StringRef getName() const override { return "ElementwiseToLinalg"; }
+
+  void getDependentDialects(DialectRegistry &registry) const override {
+    createConvertElementwiseToLinalgPass()->getDependentDialects(registry);
+  }
+
+  void runOnOperation() override {
+    RewritePatternSet patterns(&getContext());
+    linalg::populateElementwiseToLinalgConversionPatterns(patterns);
+    ConversionTarget target(getContext());
+    target.markUnknownOpDynamicallyLegal([](Operation *op) {
+      return !OpTrait::hasElementwiseMappableTraits(op) ||
+             !llvm::all_of(op->getOperandTypes(),
+                           llvm::IsaPred<RankedTensorType>);
+    });
+    if (failed(applyPartialConversion(getOperation(), target,
+                                      std::move(patterns))))
+      signalPassFailure();
+  }
+};
+
 struct PipelineFlags : PassPipelineOptions<PipelineFlags> {
   Option<bool> remarks{
       *this, "remarks",
@@ -48,7 +76,7 @@ void braid::buildPipeline(OpPassManager &passes, PipelineOptions options) {
   passes.addPass(createLowerGuardsPass());
   passes.addPass(createBraidInlinePass());
   // Arithmetic on whole tensors has no buffer form of its own.
-  passes.addPass(createConvertElementwiseToLinalgPass());
+  passes.addPass(std::make_unique<SafeElementwisePass>());
   passes.addPass(compat::createCanonicalizer());
   passes.addPass(std::make_unique<SafeCSEPass>());
   passes.addPass(createBufferizePass({options.remarks, options.strictLoops}));
