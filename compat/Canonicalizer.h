@@ -6,9 +6,8 @@
 
 namespace mlir::braid::compat {
 
-/// `--canonicalize` with its default options, less the patterns that
-/// miscompile.
-inline std::unique_ptr<Pass> createCanonicalizer() {
+/// The canonicalization patterns that miscompile.
+inline std::vector<std::string> getFaultyPatterns() {
   std::vector<std::string> disabled;
   for (const char *pattern : {
            // Gives a tensor that an scf.for carries the static shape of its
@@ -24,10 +23,20 @@ inline std::unique_ptr<Pass> createCanonicalizer() {
     disabled.push_back(std::string("{anonymous}::") + pattern);
   }
 
+  return disabled;
+}
+
+/// The defaults of `--canonicalize`.
+inline GreedyRewriteConfig getCanonicalizerConfig() {
   GreedyRewriteConfig config;
   config.setUseTopDownTraversal(true);
   config.setRegionSimplificationLevel(GreedySimplifyRegionLevel::Normal);
-  return createCanonicalizerPass(config, disabled);
+  return config;
+}
+
+/// `--canonicalize` without the faulty patterns.
+inline std::unique_ptr<Pass> createCanonicalizer() {
+  return createCanonicalizerPass(getCanonicalizerConfig(), getFaultyPatterns());
 }
 
 } // namespace mlir::braid::compat

@@ -9,6 +9,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Threading.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
 
@@ -53,6 +54,8 @@ private:
   InlinePolicy policy;
   /// Never run, only copied.
   Pipelines pipelines;
+  /// Applied directly, as a pass manager would verify each function once more.
+  FrozenRewritePatternSet canonicalizations;
 };
 } // namespace
 
@@ -71,11 +74,9 @@ OpPassManager *Pipelines::find(Operation *function) {
 
 LogicalResult BraidInlinePass::parseDefaultPipeline(OpPassManager &passes,
                                                     raw_ostream &errors) const {
-  // The default has to work where no pass is registered by name.
-  if (hasDefaultPipeline()) {
-    passes.addPass(compat::createCanonicalizer());
+  // The default runs as `canonicalizations`, without a pass manager.
+  if (hasDefaultPipeline())
     return success();
-  }
   return parsePassPipeline(defaultPipeline.getValue(), passes, errors);
 }
 
@@ -88,9 +89,20 @@ void BraidInlinePass::getDependentDialects(DialectRegistry &registry) const {
     passes.getDependentDialects(registry);
 }
 
+static FrozenRewritePatternSet collectCanonicalizations(MLIRContext *context) {
+  RewritePatternSet patterns(context);
+  for (Dialect *dialect : context->getLoadedDialects())
+    dialect->getCanonicalizationPatterns(patterns);
+  for (RegisteredOperationName name : context->getRegisteredOperations())
+    name.getCanonicalizationPatterns(patterns, context);
+  return {std::move(patterns), compat::getFaultyPatterns()};
+}
+
 LogicalResult BraidInlinePass::initialize(MLIRContext *context) {
   pipelines.byOp.assign(opPipelines.begin(), opPipelines.end());
   pipelines.fallback.clear();
+  if (hasDefaultPipeline())
+    canonicalizations = collectCanonicalizations(context);
   std::string message;
   llvm::raw_string_ostream errors(message);
   if (failed(parseDefaultPipeline(pipelines.fallback, errors)))
@@ -105,8 +117,9 @@ LogicalResult
 BraidInlinePass::simplify(ArrayRef<Operation *> functions,
                           SmallVectorImpl<std::unique_ptr<Pipelines>> &idle) {
   // The threads must find their managers made, and empty of stale analyses.
-  for (Operation *function : functions)
-    getAnalysisManager().nest(function).invalidate({});
+  if (!hasDefaultPipeline() || !opPipelines.empty())
+    for (Operation *function : functions)
+      getAnalysisManager().nest(function).invalidate({});
 
   std::mutex idleMutex;
   auto borrow = [&] {
@@ -118,8 +131,14 @@ BraidInlinePass::simplify(ArrayRef<Operation *> functions,
       &getContext(), functions, [&](Operation *function) {
         std::unique_ptr<Pipelines> mine = borrow();
         OpPassManager *passes = mine->find(function);
-        LogicalResult result =
-            passes ? runPipeline(*passes, function) : success();
+        LogicalResult result = success();
+        if (passes)
+          result = runPipeline(*passes, function);
+        else if (hasDefaultPipeline() &&
+                 function->hasTrait<OpTrait::IsIsolatedFromAbove>())
+          // Patterns that do not converge still leave valid IR.
+          (void)applyPatternsGreedily(function, canonicalizations,
+                                      compat::getCanonicalizerConfig());
         std::scoped_lock lock(idleMutex);
         idle.push_back(std::move(mine));
         return result;
