@@ -51,6 +51,10 @@ def check(program: str, options: str) -> None:
         raise Failure("nothing was inlined")
     if inlined != pipe([*command, "--mlir-disable-threading"], program):
         raise Failure("the output depends on threading")
+    if not options:
+        plain = pipe([str(STOCK / "mlir-opt")], inlined)
+        if plain != pipe([str(STOCK / "mlir-opt"), "--canonicalize"], plain):
+            raise Failure("--canonicalize finds more to do")
     before, after = execute(program).split(), execute(inlined).split()
     if not before or before != after:
         raise Failure(f"printed {after}, but {before} before inlining")

@@ -1,6 +1,6 @@
 #include "braid/transforms/inline/Passes.h"
 
-#include "braid/compat/Canonicalizer.h"
+#include "braid/transforms/inline/Canonicalizer.h"
 #include "braid/transforms/inline/Inliner.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
@@ -9,7 +9,6 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Threading.h"
-#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
 
@@ -22,13 +21,19 @@ namespace mlir::braid {
 using namespace inlining;
 
 namespace {
-/// The pipelines that simplify functions. One thread at a time may run them.
+/// The pipelines that simplify functions.
 struct Pipelines {
   /// Returns the pipeline for `function`, or null if it has none.
   OpPassManager *find(Operation *function);
 
   SmallVector<OpPassManager, 0> byOp;
   OpPassManager fallback;
+};
+
+/// What a thread borrows to simplify a function.
+struct Worker {
+  Pipelines pipelines;
+  Canonicalizer canonicalizer;
 };
 
 class BraidInlinePass : public impl::BraidInlinePassBase<BraidInlinePass> {
@@ -48,13 +53,12 @@ private:
   LogicalResult parseDefaultPipeline(OpPassManager &passes,
                                      raw_ostream &errors) const;
   LogicalResult simplify(ArrayRef<Operation *> functions,
-                         SmallVectorImpl<std::unique_ptr<Pipelines>> &idle);
+                         SmallVectorImpl<std::unique_ptr<Worker>> &idle);
   LogicalResult writeCallGraph(Report &report);
 
   InlinePolicy policy;
   /// Never run, only copied.
   Pipelines pipelines;
-  /// Applied directly, as a pass manager would verify each function once more.
   FrozenRewritePatternSet canonicalizations;
 };
 } // namespace
@@ -89,20 +93,10 @@ void BraidInlinePass::getDependentDialects(DialectRegistry &registry) const {
     passes.getDependentDialects(registry);
 }
 
-static FrozenRewritePatternSet collectCanonicalizations(MLIRContext *context) {
-  RewritePatternSet patterns(context);
-  for (Dialect *dialect : context->getLoadedDialects())
-    dialect->getCanonicalizationPatterns(patterns);
-  for (RegisteredOperationName name : context->getRegisteredOperations())
-    name.getCanonicalizationPatterns(patterns, context);
-  return {std::move(patterns), compat::getFaultyPatterns()};
-}
-
 LogicalResult BraidInlinePass::initialize(MLIRContext *context) {
   pipelines.byOp.assign(opPipelines.begin(), opPipelines.end());
   pipelines.fallback.clear();
-  if (hasDefaultPipeline())
-    canonicalizations = collectCanonicalizations(context);
+  canonicalizations = collectCanonicalizations(context);
   std::string message;
   llvm::raw_string_ostream errors(message);
   if (failed(parseDefaultPipeline(pipelines.fallback, errors)))
@@ -112,10 +106,10 @@ LogicalResult BraidInlinePass::initialize(MLIRContext *context) {
   return success();
 }
 
-/// Each thread borrows its pipelines from `idle`, which grows on demand.
+/// Each thread borrows a worker from `idle`, which grows on demand.
 LogicalResult
 BraidInlinePass::simplify(ArrayRef<Operation *> functions,
-                          SmallVectorImpl<std::unique_ptr<Pipelines>> &idle) {
+                          SmallVectorImpl<std::unique_ptr<Worker>> &idle) {
   // The threads must find their managers made, and empty of stale analyses.
   if (!hasDefaultPipeline() || !opPipelines.empty())
     for (Operation *function : functions)
@@ -124,21 +118,21 @@ BraidInlinePass::simplify(ArrayRef<Operation *> functions,
   std::mutex idleMutex;
   auto borrow = [&] {
     std::scoped_lock lock(idleMutex);
-    return idle.empty() ? std::make_unique<Pipelines>(pipelines)
-                        : idle.pop_back_val();
+    if (!idle.empty())
+      return idle.pop_back_val();
+    return std::make_unique<Worker>(
+        Worker{pipelines, {&getContext(), canonicalizations}});
   };
   return failableParallelForEach(
       &getContext(), functions, [&](Operation *function) {
-        std::unique_ptr<Pipelines> mine = borrow();
-        OpPassManager *passes = mine->find(function);
+        std::unique_ptr<Worker> mine = borrow();
+        OpPassManager *passes = mine->pipelines.find(function);
         LogicalResult result = success();
         if (passes)
           result = runPipeline(*passes, function);
         else if (hasDefaultPipeline() &&
                  function->hasTrait<OpTrait::IsIsolatedFromAbove>())
-          // Patterns that do not converge still leave valid IR.
-          (void)applyPatternsGreedily(function, canonicalizations,
-                                      compat::getCanonicalizerConfig());
+          mine->canonicalizer.run(function);
         std::scoped_lock lock(idleMutex);
         idle.push_back(std::move(mine));
         return result;
@@ -179,7 +173,7 @@ void BraidInlinePass::runOnOperation() {
   Report report(graph, {remarks, !callGraphFile.empty()});
   Limits limits = {inliningThreshold, maxIterations, maxCost, maxGrowth,
                    maxDepth};
-  SmallVector<std::unique_ptr<Pipelines>> idle;
+  SmallVector<std::unique_ptr<Worker>> idle;
   auto simplifyFn = [&](ArrayRef<Operation *> functions) {
     return simplify(functions, idle);
   };
