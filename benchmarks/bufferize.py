@@ -8,8 +8,8 @@ from harness import (
     invoke,
     print_table,
     stock_run,
+    time_beside,
     time_growth,
-    time_pass,
 )
 from inputs.loops import generate
 
@@ -57,8 +57,7 @@ def compare() -> bool:
     rows, met = [], True
     for shape, fresh, size, goal in COMPARED:
         text = generate(shape, size, "while", fresh)
-        ours = time_pass(OURS, text).seconds
-        theirs = time_pass([MLIR_OPT, *UPSTREAM], text, runs=1).seconds
+        ours, theirs = (cost.seconds for cost in time_beside(OURS, [MLIR_OPT, *UPSTREAM], text))
         met &= theirs / ours >= goal
         figures = [f"{ours:.4f}", f"{theirs:.3f}", f"{theirs / ours:.0f}", f"{goal}"]
         rows.append([label(shape, fresh, size), *figures])

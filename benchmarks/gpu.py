@@ -1,6 +1,6 @@
 """Times --braid-gpu-async beside --gpu-async-region, and its growth with the input."""
 
-from harness import BRAID_OPT, MLIR_OPT, print_table, time_growth, time_pass
+from harness import BRAID_OPT, MLIR_OPT, print_table, time_beside, time_growth
 from inputs import gpu_tasks
 
 OURS = [BRAID_OPT, "--braid-gpu-async"]
@@ -22,7 +22,7 @@ def run() -> bool:
     met = True
     for shape, size, goal, grown in CASES:
         text = gpu_tasks.make_module(shape, size)
-        ours, theirs = (time_pass(command, text).seconds for command in (OURS, THEIRS))
+        ours, theirs = (cost.seconds for cost in time_beside(OURS, THEIRS, text))
         met &= theirs / ours >= goal
         growth = ""
         if grown:

@@ -4,7 +4,7 @@ import os
 import re
 import statistics
 import subprocess
-import tempfile
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,8 +15,11 @@ BRAID_RUN = str(ROOT / "tools/braid-run")
 MLIR_OPT = str(ROOT / "../llvm-project/mlir/mlir-opt")
 MLIR_RUNNER = str(ROOT / "../llvm-project/mlir/mlir-runner")
 
+PEAK_MEMORY = [sys.executable, "-B", "-I", str(ROOT / "benchmarks/peak_memory.py")]
+
+ROUNDS = 5
 MAX_GROWTH = 15  # Of time and memory, for ten times the input.
-GROWTH_HEADER = ["Input", "Seconds", "Time ratio", "Peak memory ratio"]
+GROWTH_HEADER = ["Input", "Seconds", "Time ratio", "Memory ratio"]
 
 STOCK_LOWERING = """
     --convert-linalg-to-loops --async-func-to-async-runtime --async-to-async-runtime
@@ -26,13 +29,6 @@ STOCK_LOWERING = """
     --convert-index-to-llvm --convert-arith-to-llvm --convert-cf-to-llvm --convert-ub-to-llvm
     --reconcile-unrealized-casts
 """
-
-
-@dataclass(frozen=True)
-class Run:
-    stdout: str
-    stderr: str
-    peak_mib: float
 
 
 @dataclass(frozen=True)
@@ -60,45 +56,54 @@ class Growth:
         return [f"{self.large.seconds:.3f}", f"{self.time:.1f}", f"{self.memory:.1f}"]
 
 
-def invoke(command: Sequence[str], text: str = "") -> Run:
+def invoke(command: Sequence[str], text: str = "") -> subprocess.CompletedProcess[str]:
     """Pipes `text` through `command`, which has to succeed."""
-    with tempfile.TemporaryDirectory() as folder:
-        source, out, err = (Path(folder, name) for name in ("in", "out", "err"))
-        source.write_text(text)
-        with source.open() as stdin, out.open("w") as stdout, err.open("w") as stderr:
-            process = subprocess.Popen(command, stdin=stdin, stdout=stdout, stderr=stderr)
-        # Unlike Popen.wait, this reports the peak memory of the one child.
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            raise SystemExit(f"{' '.join(command)} failed:\n{err.read_text()[:2000]}")
-        return Run(out.read_text(), err.read_text(), usage.ru_maxrss / 1024)
+    done = subprocess.run(command, input=text, text=True, capture_output=True)
+    if done.returncode:
+        raise SystemExit(f"{' '.join(command)} failed:\n{done.stderr[:2000]}")
+    return done
 
 
-def time_pass(command: Sequence[str], text: str, runs: int = 3) -> PassCost:
-    """The least time that an opt tool spends on one thread outside parsing and printing."""
-    costs = []
-    for _ in range(runs):
-        done = invoke([*command, "--mlir-timing", "--mlir-disable-threading"], text)
-        rows = re.findall(r"([\d.]+) \(.*%\)  (Parser|Output|Rest|Total)$", done.stderr, re.M)
-        seconds = sum(float(s) if name == "Total" else -float(s) for s, name in rows)
-        # The report's resolution is 0.1 ms.
-        costs.append(PassCost(max(seconds, 1e-4), done.peak_mib, done.stdout))
-    return min(costs, key=lambda cost: cost.seconds)
+def read_pass_seconds(report: str) -> float:
+    """Adds up the passes in the outermost rows of a --mlir-timing report."""
+    rows = {name: float(s) for s, name in re.findall(r"([\d.]+) \(.*%\)  (\S.*)", report)}
+    # The pipelines that upstream's inliner runs are in its row, and again beside it.
+    if "Inliner" in rows:
+        return rows["Inliner"]
+    return rows["Total"] - rows["Parser"] - rows["Output"] - rows["Rest"]
 
 
-def time_growth(command: Sequence[str], texts: Sequence[str], rounds: int = 5) -> Growth:
+def time_pass(command: Sequence[str], text: str) -> PassCost:
+    """The time that an opt tool spends on one thread outside parsing and printing."""
+    done = invoke([*PEAK_MEMORY, *command, "--mlir-timing", "--mlir-disable-threading"], text)
+    # The report's resolution is 0.1 ms.
+    seconds = max(read_pass_seconds(done.stderr), 1e-4)
+    return PassCost(seconds, int(done.stderr.split()[-1]) / 1024, done.stdout)
+
+
+def least_of_each(rounds: Sequence[Sequence[PassCost]]) -> list[PassCost]:
+    return [min(costs, key=lambda cost: cost.seconds) for costs in zip(*rounds, strict=True)]
+
+
+def time_beside(ours: Sequence[str], theirs: Sequence[str], text: str) -> list[PassCost]:
+    """Runs two tools in turn, so that both meet the same noise, and keeps the least of each."""
+    return least_of_each([[time_pass(c, text) for c in (ours, theirs)] for _ in range(ROUNDS)])
+
+
+def time_growth(command: Sequence[str], texts: Sequence[str]) -> Growth:
     """Times a small and a large input in turn.
 
     The ratios are medians: the least of the short runs would dodge more noise than of the long.
+    Memory is what the tool needs beyond that for an empty module.
     """
-    pairs = [[time_pass(command, text, runs=1) for text in texts] for _ in range(rounds)]
-    small, large = (min(costs, key=lambda c: c.seconds) for costs in zip(*pairs, strict=True))
+    idle = time_pass(command, "").peak_mib
+    pairs = [[time_pass(command, text) for text in texts] for _ in range(ROUNDS)]
+    small, large = least_of_each(pairs)
     return Growth(
         small,
         large,
         time=statistics.median(b.seconds / a.seconds for a, b in pairs),
-        memory=statistics.median(b.peak_mib / a.peak_mib for a, b in pairs),
+        memory=statistics.median((b.peak_mib - idle) / (a.peak_mib - idle) for a, b in pairs),
     )
 
 

@@ -2,7 +2,16 @@
 
 import re
 
-from harness import BRAID_OPT, GROWTH_HEADER, MLIR_OPT, invoke, print_table, time_growth, time_pass
+from harness import (
+    BRAID_OPT,
+    GROWTH_HEADER,
+    MLIR_OPT,
+    invoke,
+    print_table,
+    time_beside,
+    time_growth,
+    time_pass,
+)
 from inputs.calls import generate
 
 OURS = [BRAID_OPT, "--braid-inline"]
@@ -45,7 +54,7 @@ def compare() -> bool:
     rows, met = [], True
     for shape, size, goal in COMPARED:
         text = generate(shape, size)
-        ours, theirs = time_pass(OURS, text), time_pass([MLIR_OPT, "--inline"], text, runs=1)
+        ours, theirs = time_beside(OURS, [MLIR_OPT, "--inline"], text)
         speedup = theirs.seconds / ours.seconds
         ops = [count_ops(module) for module in (text, ours.output, theirs.output)]
         met &= speedup >= goal and ops[1] <= MAX_SIZE * ops[0]
@@ -70,7 +79,7 @@ def stress() -> bool:
     rows, met = [], True
     for shape, size in EXTREME:
         text = generate(shape, size)
-        cost = time_pass(OURS, text, runs=1)
+        cost = time_pass(OURS, text)
         ratio = count_ops(cost.output) / count_ops(text)
         met &= cost.seconds <= MAX_SECONDS and cost.peak_mib <= MAX_MIB and ratio <= MAX_SIZE
         figures = [f"{cost.seconds:.3f}", f"{cost.peak_mib:.0f}", f"{ratio:.2f}"]
