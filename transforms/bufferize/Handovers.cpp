@@ -260,6 +260,18 @@ static bool exposesMutableMemory(Operation *op, const Semantics &semantics) {
   });
 }
 
+/// Returns nothing unless `op` leaves a region that gives its results away.
+static StringRef whyExitGives(Operation *op, const Function &function) {
+  if (!op->hasTrait<OpTrait::ReturnLike>())
+    return {};
+  Operation *parent = op->getParentOp();
+  if (parent == function.op && !function.isInternal)
+    return "the caller owns each result";
+  if (isa<scf::ExecuteRegionOp>(parent) && !parent->getRegion(0).hasOneBlock())
+    return "a region of several blocks owns its results";
+  return {};
+}
+
 namespace {
 /// The places in a function where a buffer may change hands, inner ones first.
 struct Candidates {
@@ -271,9 +283,7 @@ struct Candidates {
       if (op == function.op)
         return;
       if (op->getNumRegions() || isa<CallOpInterface>(op) ||
-          (op->hasTrait<OpTrait::ReturnLike>() &&
-           (op->getParentOp() == function.op ||
-            isa<scf::ExecuteRegionOp>(op->getParentOp()))))
+          !whyExitGives(op, function).empty())
         ops.push_back(op);
       if (auto toBuffer = dyn_cast<bufferization::ToBufferOp>(op))
         toBuffers.push_back(toBuffer);
@@ -305,8 +315,6 @@ LogicalResult bufferize::markHandovers(Function &function,
 
   TaskEnds taskEnds;
   for (Operation *op : found.ops) {
-    Operation *parent = op->getParentOp();
-    bool isExit = op->hasTrait<OpTrait::ReturnLike>();
     if (auto task = dyn_cast<TaskOpInterface>(op)) {
       if (!taskEnds.lookup(op))
         markDetachedTask(task);
@@ -315,11 +323,8 @@ LogicalResult bufferize::markHandovers(Function &function,
     } else if (isa<CallOpInterface, scf::ExecuteRegionOp>(op)) {
       if (!semantics.functions.getInternalCallee(op))
         take(op->getResults());
-    } else if (isExit && parent == function.op && !function.isInternal) {
-      give(op->getOpOperands(), "the caller owns each result");
-    } else if (isExit && isa<scf::ExecuteRegionOp>(parent) &&
-               !parent->getRegion(0).hasOneBlock()) {
-      give(op->getOpOperands(), "a region of several blocks owns its results");
+    } else if (StringRef reason = whyExitGives(op, function); !reason.empty()) {
+      give(op->getOpOperands(), reason);
     }
   }
   return success();
