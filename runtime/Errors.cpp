@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
+#include <sstream>
 #include <vector>
 
 using namespace mlir::braid;
@@ -40,6 +41,19 @@ void runtime::exitOnUnhandledError() {
 void braidExitOnError(const char *error) {
   if (error)
     runtime::exitWithMessage(error);
+}
+
+void braidFailAllocation(double elements, int64_t leastSize, const char *file,
+                         int32_t line) {
+  std::ostringstream message;
+  message.precision(15);
+  if (*file)
+    message << file << ':' << line << ": ";
+  if (leastSize < 0)
+    message << "error: cannot allocate a buffer with a size of " << leastSize;
+  else
+    message << "error: no memory for a buffer of " << elements << " elements";
+  runtime::exitWithMessage(message.str().c_str());
 }
 
 void braidRaise(const char *error) {

@@ -26,6 +26,12 @@ int64_t braidNumThreads(void);
 /// Unless `error` is null, prints it on standard error and exits with status 1.
 void braidExitOnError(const char *error);
 
+/// Reports a buffer of `elements` that cannot be allocated, and exits with
+/// status
+/// 1. `leastSize` is negative if one of its sizes is. `file` may be empty.
+void braidFailAllocation(double elements, int64_t leastSize, const char *file,
+                         int32_t line);
+
 /// Records that a task has raised `error`, so that it cannot go unreported.
 void braidRaise(const char *error);
 

@@ -2,7 +2,6 @@
 
 #include "braid/tools/Driver.h"
 #include "braid/tools/Upstream.h"
-#include "braid/tools/run/Allocations.h"
 #include "braid/tools/run/EntryPoint.h"
 #include "braid/tools/run/Jit.h"
 #include "braid/tools/run/Statistics.h"
@@ -122,8 +121,7 @@ static std::unique_ptr<Jit> compile(ModuleOp module, const Options &options) {
   if (failed(start) || failed(runPasses(module, [&](OpPassManager &passes) {
         if (options.stats)
           addCountingPasses(passes);
-        passes.addPass(createCheckAllocationsPass());
-        passes.addPass(createToLLVMPass());
+        passes.addPass(createToLLVMPass({/*checkAllocations=*/true}));
       })))
     return nullptr;
   return Jit::create(module, *start, name, options.libraries);

@@ -14,4 +14,8 @@ def ToLLVMPass : Pass<"braid-to-llvm", "::mlir::ModuleOp"> {
     functions that tasks call. A task that awaits becomes a coroutine, so the
     output must go through one of LLVM's default pipelines, at any level.
   }];
+  let options = [
+    Option<"checkAllocations", "check-allocations", "bool", "false",
+           "Stop at an allocation that fails, or whose size is negative or too large">,
+  ];
 }

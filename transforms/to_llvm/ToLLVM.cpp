@@ -4,6 +4,7 @@
 #include "braid/transforms/gpu/Passes.h"
 #include "braid/transforms/guards/Passes.h"
 #include "braid/transforms/lower_tasks/LowerTasks.h"
+#include "braid/transforms/to_llvm/Allocations.h"
 #include "braid/transforms/to_llvm/BufferOps.h"
 #include "braid/transforms/to_llvm/Passes.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
@@ -38,13 +39,15 @@ using namespace mlir;
 using namespace mlir::braid;
 
 /// Each pass may emit ops that only a later one lowers.
-static void buildToLLVMPipeline(OpPassManager &passes) {
+static void buildToLLVMPipeline(OpPassManager &passes, bool checkAllocations) {
   passes.addPass(createLowerGpuTokensPass());
   passes.addPass(createLowerIOPass());
   passes.addPass(createConvertFromBraidPass());
 
   passes.addPass(createConvertBufferizationToMemRefPass());
   passes.addPass(memref::createExpandReallocPass());
+  if (checkAllocations)
+    passes.addPass(createCheckAllocationsPass());
   passes.addPass(memref::createExpandOpsPass());
   passes.addPass(createLowerBufferOpsPass());
   passes.addPass(createConvertLinalgToLoopsPass());
@@ -129,20 +132,25 @@ static LogicalResult checkAllLowered(ModuleOp module) {
 namespace {
 
 struct ToLLVMPass : braid::impl::ToLLVMPassBase<ToLLVMPass> {
-  ToLLVMPass() { buildToLLVMPipeline(passes); }
+  using Base::Base;
+
+  OpPassManager getPasses() const {
+    OpPassManager passes(ModuleOp::getOperationName());
+    buildToLLVMPipeline(passes, checkAllocations);
+    return passes;
+  }
 
   void getDependentDialects(DialectRegistry &registry) const override {
-    passes.getDependentDialects(registry);
+    getPasses().getDependentDialects(registry);
   }
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
+    OpPassManager passes = getPasses();
     if (failed(checkNoTensors(module)) || failed(runPipeline(passes, module)) ||
         failed(checkAllLowered(module)))
       signalPassFailure();
   }
-
-  OpPassManager passes{ModuleOp::getOperationName()};
 };
 
 } // namespace

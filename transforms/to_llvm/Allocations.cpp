@@ -1,4 +1,4 @@
-#include "braid/tools/run/Allocations.h"
+#include "braid/transforms/to_llvm/Allocations.h"
 
 #include "braid/runtime/Runtime.h"
 #include "braid/transforms/runtime_calls/RuntimeCalls.h"
@@ -7,27 +7,12 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Pass/Pass.h"
-#include "llvm/Support/Format.h"
 
 using namespace mlir;
 using namespace mlir::braid;
 
 /// Beyond any address space, and far from where a count of bytes wraps.
 static constexpr double maxElements = 0x1p48;
-
-extern "C" void braidRunFailAllocation(double elements, int64_t leastSize,
-                                       const char *file, int32_t line) {
-  std::string message;
-  llvm::raw_string_ostream out(message);
-  if (*file)
-    out << file << ':' << line << ": ";
-  if (leastSize < 0)
-    out << "error: cannot allocate a buffer with a size of " << leastSize;
-  else
-    out << llvm::format("error: no memory for a buffer of %.15g elements",
-                        elements);
-  braidExitOnError(message.c_str());
-}
 
 static void check(TypedValue<MemRefType> buffer, ValueRange dynamicSizes,
                   bool mayBeNull, RuntimeCalls &calls) {
@@ -67,7 +52,7 @@ static void check(TypedValue<MemRefType> buffer, ValueRange dynamicSizes,
         memref::ExtractAlignedPointerAsIndexOp::create(builder, loc, buffer));
   builder.setInsertionPointToStart(
       scf::IfOp::create(builder, loc, isBad).thenBlock());
-  calls.call(builder, loc, BRAID_RUNTIME_FUNCTION(braidRunFailAllocation),
+  calls.call(builder, loc, BRAID_RUNTIME_FUNCTION(braidFailAllocation),
              elements, leastSize, FileAndLine());
 }
 

@@ -1,5 +1,5 @@
-#ifndef BRAID_TOOLS_RUN_ALLOCATIONS_H
-#define BRAID_TOOLS_RUN_ALLOCATIONS_H
+#ifndef BRAID_TRANSFORMS_TO_LLVM_ALLOCATIONS_H
+#define BRAID_TRANSFORMS_TO_LLVM_ALLOCATIONS_H
 
 #include <memory>
 
@@ -15,4 +15,4 @@ std::unique_ptr<Pass> createCheckAllocationsPass();
 } // namespace braid
 } // namespace mlir
 
-#endif // BRAID_TOOLS_RUN_ALLOCATIONS_H
+#endif // BRAID_TRANSFORMS_TO_LLVM_ALLOCATIONS_H
