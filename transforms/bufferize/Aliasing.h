@@ -20,6 +20,8 @@ struct Buffer {
   SmallVector<Value, 2> values = {};
   /// The last op that began to use it other than through a value.
   Operation *holder = nullptr;
+  /// The program can see it other than through tensors.
+  bool isExposed = false;
 
   bool isWritable() const { return readOnlyReason.empty(); }
 };

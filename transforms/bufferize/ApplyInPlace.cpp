@@ -1,8 +1,10 @@
 #include "InPlace.h"
 
+#include "Slices.h"
 #include "braid/transforms/support/Editing.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -69,6 +71,8 @@ static void eraseForwardedSlots(ControlFlow flow,
 static Value getFillValue(OpOperand &operand, OpBuilder &builder) {
   if (auto fill = operand.get().getDefiningOp<linalg::FillOp>())
     return fill.value();
+  if (auto op = operand.get().getDefiningOp<tensor::SplatOp>())
+    return op.getInput();
   SplatElementsAttr splat;
   if (!matchPattern(operand.get(), m_Constant(&splat)) ||
       !splat.getElementType().isSignlessIntOrIndexOrFloat())

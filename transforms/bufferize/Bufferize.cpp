@@ -4,6 +4,7 @@
 #include "Prepare.h"
 #include "Rewrite.h"
 #include "StoragePlan.h"
+#include "braid/transforms/support/Loops.h"
 #include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
@@ -39,6 +40,7 @@ LogicalResult BufferizePass::bufferize(ModuleOp module) {
     return failure();
   Functions functions(module);
   Semantics semantics(functions);
+  KeptMemRefs kept(module, functions);
   auto forEachBody = [&](function_ref<LogicalResult(Function &)> stage) {
     return success(llvm::all_of(functions, [&](Function &function) {
       return !function.hasWork || succeeded(stage(function));
@@ -48,7 +50,7 @@ LogicalResult BufferizePass::bufferize(ModuleOp module) {
   auto placeWrites = [&](Function &function) -> LogicalResult {
     normalizeControlFlow(function.op);
     chooseDestinations(function, semantics);
-    if (failed(markHandovers(function, semantics)))
+    if (failed(markHandovers(function, semantics, kept)))
       return failure();
     FailureOr<InPlacePlan> plan = planInPlace(function, semantics);
     if (succeeded(plan))
@@ -80,13 +82,15 @@ LogicalResult BufferizePass::reportLeftovers(const Function &function) {
   bool isClean = true;
   // One op of the input may have become several, for one cause.
   DenseSet<std::tuple<OperationName, Location, Attribute>> reported;
+  braid::LoopFinder loops;
   braid::walkAhead(function.op, [&](Operation *op) {
     std::optional<Note> note = getNote(op);
     if (!note)
       return;
     Attribute cause = op->removeDiscardableAttr(noteName);
     bool isError = strictLoops && note->reason != growthReason;
-    if (!(remarks || isError) || !(function.isCalledInLoop || isInLoop(op)) ||
+    if (!(remarks || isError) ||
+        !(function.isCalledInLoop || loops.isInLoop(op)) ||
         !reported.insert({op->getName(), op->getLoc(), cause}).second)
       return;
     isClean &= !isError;

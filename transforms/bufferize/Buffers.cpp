@@ -6,9 +6,6 @@ using namespace mlir;
 using namespace mlir::braid;
 using namespace mlir::braid::bufferize;
 
-/// A cache line, and the widest vector.
-static constexpr int64_t alignment = 64;
-
 Type bufferize::getPlainBufferType(Type type) {
   if (auto ranked = dyn_cast<RankedTensorType>(type))
     return MemRefType::get(ranked.getShape(), ranked.getElementType());
@@ -53,7 +50,7 @@ Value bufferize::castTo(OpBuilder &builder, Location loc, Value buffer,
 Value bufferize::allocate(OpBuilder &builder, Location loc, MemRefType type,
                           ValueRange sizes, Note note) {
   auto op = memref::AllocOp::create(builder, loc, type, sizes,
-                                    builder.getI64IntegerAttr(alignment));
+                                    builder.getI64IntegerAttr(bufferAlignment));
   setNote(op, note);
   return op;
 }

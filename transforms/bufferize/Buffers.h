@@ -7,6 +7,9 @@
 
 namespace mlir::braid::bufferize {
 
+/// A cache line, and the widest vector.
+constexpr int64_t bufferAlignment = 64;
+
 /// `type` with an identity-layout memref in the place of each tensor.
 Type getPlainBufferType(Type type);
 

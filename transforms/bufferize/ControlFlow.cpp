@@ -48,6 +48,10 @@ std::optional<ControlFlow> ControlFlow::match(Operation *op) {
   if (isa<scf::ForOp, affine::AffineForOp>(op))
     return ControlFlow{op, For};
 
+  // Asked once for each case, so this must not look at all of them.
+  if (isa<scf::IndexSwitchOp>(op))
+    return ControlFlow{op, Branch};
+
   auto branch = dyn_cast<RegionBranchOpInterface>(op);
   auto isSimple = [](Region &region) {
     return region.hasOneBlock() && region.front().mightHaveTerminator();

@@ -1,14 +1,19 @@
 #include "Prepare.h"
 
 #include "Markers.h"
+#include "Slices.h"
 #include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace mlir;
 using namespace mlir::braid;
 using namespace mlir::braid::bufferize;
+
+/// Enough for the index arithmetic that people write.
+static constexpr unsigned maxHoistedDepth = 8;
 
 /// Follows the source of `insert` back through updates to the write that began
 /// it in an empty tensor.
@@ -24,6 +29,37 @@ static OpOperand *findFirstWrite(tensor::InsertSliceOp insert,
     if (value.getDefiningOp<tensor::EmptyOp>())
       return semantics.getAccess(*dest).reads ? nullptr : dest;
   }
+  return nullptr;
+}
+
+/// Returns whether `value` is defined before `user`, after moving there the
+/// arithmetic that computes it, up to `depth` ops deep.
+static bool hoist(Value value, Operation *user,
+                  DenseMap<Operation *, unsigned> &positions, unsigned depth) {
+  Operation *op = value.getDefiningOp();
+  unsigned position = positions.at(user);
+  if (positions.lookup(op) < position)
+    return true;
+  if (!depth || op->getBlock() != user->getBlock() || op->getNumRegions() ||
+      holdsTensor(value) || !isPure(op) ||
+      !llvm::all_of(op->getOperands(), [&](Value operand) {
+        return hoist(operand, user, positions, depth - 1);
+      }))
+    return false;
+  op->moveBefore(user);
+  positions[op] = position - 1;
+  return true;
+}
+
+/// An elementwise op can write over the very slice that it reads.
+static Value findSameSlice(Operation *reader, tensor::InsertSliceOp insert) {
+  for (Value operand : reader->getOperands())
+    if (auto slice = operand.getDefiningOp<tensor::ExtractSliceOp>();
+        slice && slice->getBlock() == insert->getBlock() &&
+        slice.getSource() == insert.getDest() &&
+        slice.getType() == insert.getSourceType() &&
+        slice.isSameAs(insert, isEqualConstantIntOrValue))
+      return slice;
   return nullptr;
 }
 
@@ -43,15 +79,19 @@ static void writeIntoSlices(Operation *function, const Semantics &semantics,
     if (!first)
       continue;
     Operation *writer = first->getOwner();
-    auto isEarlier = [&](Value value) {
-      return positions.lookup(value.getDefiningOp()) < positions.at(writer);
+    auto comesFirst = [&](Value value) {
+      return hoist(value, writer, positions, maxHoistedDepth);
     };
     auto empty = insert.getDest().getDefiningOp<tensor::EmptyOp>();
-    if (!llvm::all_of(insert->getOperands().drop_front(2), isEarlier) ||
-        !(empty ? llvm::all_of(empty->getOperands(), isEarlier)
-                : isEarlier(insert.getDest())))
+    if (!(empty ? llvm::all_of(empty->getOperands(), comesFirst)
+                : comesFirst(insert.getDest())) ||
+        !llvm::all_of(insert->getOperands().drop_front(2), comesFirst))
       continue;
 
+    if (Value slice = findSameSlice(writer, insert)) {
+      first->set(slice);
+      continue;
+    }
     OpBuilder builder(writer);
     if (empty)
       insert.getDestMutable().set(
@@ -85,8 +125,12 @@ static void sinkEmptyTensors(ArrayRef<tensor::EmptyOp> empties,
           continue;
         }
       }
-      OpBuilder builder(
-          insertion && !user->getNumResults() ? user->getParentOp() : user);
+      // These regions admit no other ops.
+      Operation *parent = user->getParentOp();
+      OpBuilder builder(isa<vector::MaskOp>(parent) ||
+                                (insertion && !user->getNumResults())
+                            ? parent
+                            : user);
       use->set(builder.clone(*empty)->getResult(0));
       if (partner && !insertion)
         matchInsertion(partner)->dest->set(use->get());
@@ -127,6 +171,7 @@ void bufferize::chooseDestinations(Function &function,
   });
   DenseMap<Operation *, Operation *> pairs;
   if (function.hasInsertions) {
+    sinkExtractions(function.op);
     writeIntoSlices(function.op, semantics, empties);
     pairs = findSlicePairs(function.op);
   }

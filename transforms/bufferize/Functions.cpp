@@ -2,10 +2,12 @@
 
 #include "Markers.h"
 #include "braid/transforms/support/CalleeGraph.h"
+#include "braid/transforms/support/Loops.h"
 #include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
-#include "mlir/Interfaces/LoopLikeInterface.h"
 #include "llvm/ADT/SCCIterator.h"
 
 #include <deque>
@@ -26,15 +28,6 @@ struct Node {
 template <>
 struct llvm::GraphTraits<Node *> : mlir::braid::CalleeGraphTraits<Node> {};
 
-bool braid::bufferize::isInLoop(Operation *op) {
-  for (; !isa<FunctionOpInterface>(op); op = op->getParentOp())
-    if (isa<LoopLikeOpInterface>(op->getParentOp()) ||
-        (!op->getBlock()->isEntryBlock() &&
-         LoopLikeOpInterface::blockIsInLoop(op->getBlock())))
-      return true;
-  return false;
-}
-
 static Operation *resolveCall(Operation *op, SymbolTableCollection &symbols) {
   auto call = dyn_cast<CallOpInterface>(op);
   auto name = call ? dyn_cast<SymbolRefAttr>(call.getCallableForCallee())
@@ -53,6 +46,17 @@ static bool usesTensors(FunctionOpInterface function) {
          braid::walkAhead(function, anyTensor).wasInterrupted();
 }
 
+/// A result that lies on the stack has to be copied before the function ends.
+static bool mayReturnStackMemory(FunctionOpInterface function) {
+  bool allocates = false, exposes = false;
+  if (llvm::any_of(function.getResultTypes(), llvm::IsaPred<TensorType>))
+    braid::walkAhead(function, [&](Operation *op) {
+      allocates |= isa<memref::AllocaOp>(op);
+      exposes |= isa<bufferization::ToTensorOp>(op);
+    });
+  return allocates && exposes;
+}
+
 static bool canBeInternal(const Node &node) {
   FunctionOpInterface op = node.op;
   if (node.isRecursive || node.callers.empty() ||
@@ -66,7 +70,8 @@ static bool canBeInternal(const Node &node) {
   return exit->hasTrait<OpTrait::ReturnLike>() &&
          exit->getOperandTypes() == op.getResultTypes() &&
          llvm::none_of(exit->getOperands(), isHandedOver) &&
-         llvm::none_of(op.getArguments(), isTaskValue) && node.hasWork;
+         llvm::none_of(op.getArguments(), isTaskValue) && node.hasWork &&
+         !mayReturnStackMemory(op);
 }
 
 /// Moves the body to a private function, which the calls beside it now name.
@@ -114,7 +119,7 @@ static void findUses(Operation *module, SymbolTableCollection &symbols,
 static Function describe(FunctionOpInterface op) {
   using bufferization::BufferizationDialect;
   Function function{op};
-  function.updatedArgument.resize(op.getNumResults());
+  function.aliasedArgument.resize(op.getNumResults());
   for (unsigned i : llvm::seq(op.getNumArguments())) {
     auto writable = op.getArgAttrOfType<BoolAttr>(
         i, BufferizationDialect::kWritableAttrName);
@@ -127,13 +132,58 @@ static Function describe(FunctionOpInterface op) {
   return function;
 }
 
+static bool hasOwnConvention(FunctionOpInterface op) {
+  return op.getArgAttrsAttr() &&
+         (describe(op).writesArgument.any() ||
+          llvm::any_of(llvm::seq(op.getNumArguments()), [&](unsigned index) {
+            return op.getArgAttr(index, bufferization::BufferizationDialect::
+                                            kBufferLayoutAttrName) != nullptr;
+          }));
+}
+
+/// An indirect call knows only the type of its callee, and not the attributes.
+/// So a function that has any is reached through a plain one. Returns those.
+static SmallVector<func::FuncOp>
+wrapFunctionValues(Operation *module, SymbolTableCollection &symbols) {
+  SmallVector<func::ConstantOp> addresses;
+  module->walk([&](func::ConstantOp op) { addresses.push_back(op); });
+  DenseMap<Operation *, func::FuncOp> wrappers;
+  SmallVector<func::FuncOp> added;
+  for (func::ConstantOp address : addresses) {
+    auto target = symbols.lookupNearestSymbolFrom<func::FuncOp>(
+        address, address.getValueAttr());
+    if (!hasOwnConvention(target))
+      continue;
+    func::FuncOp &wrapper = wrappers[target];
+    if (!wrapper) {
+      Location loc = target.getLoc();
+      wrapper = added.emplace_back(
+          func::FuncOp::create(loc, (target.getName() + ".indirect").str(),
+                               target.getFunctionType()));
+      wrapper.setPrivate();
+      symbols.getSymbolTable(target->getParentOp())
+          .insert(wrapper, target->getIterator());
+      OpBuilder builder = OpBuilder::atBlockEnd(wrapper.addEntryBlock());
+      auto call =
+          func::CallOp::create(builder, loc, target, wrapper.getArguments());
+      func::ReturnOp::create(builder, loc, call.getResults());
+    }
+    address.setValue(wrapper.getName());
+  }
+  return added;
+}
+
 Functions::Functions(Operation *module) {
+  SmallVector<FunctionOpInterface> ops;
+  braid::walkAhead(module, [&](FunctionOpInterface op) { ops.push_back(op); });
+  if (llvm::any_of(ops, hasOwnConvention))
+    llvm::append_range(ops, wrapFunctionValues(module, symbols));
+
   Node root{nullptr};
   std::deque<Node> storage;
   DenseMap<Operation *, Node *> nodes;
-  braid::walkAhead(module, [&](FunctionOpInterface op) {
+  for (FunctionOpInterface op : ops)
     root.callees.push_back(nodes[op] = &storage.emplace_back(Node{op}));
-  });
   // One function alone is never internal, and looking at attributes is slow.
   if (nodes.size() > 1)
     findUses(module, symbols, nodes);
@@ -145,9 +195,10 @@ Functions::Functions(Operation *module) {
       order.push_back(node);
     }
   order.pop_back();
+  LoopFinder loops;
   for (Node *node : llvm::reverse(order))
-    node->isCalledInLoop = llvm::any_of(node->callers, [](auto &caller) {
-      return caller.second->isCalledInLoop || isInLoop(caller.first);
+    node->isCalledInLoop = llvm::any_of(node->callers, [&](auto &caller) {
+      return caller.second->isCalledInLoop || loops.isInLoop(caller.first);
     });
 
   auto add = [&](FunctionOpInterface op, const Node &node, bool isInternal,

@@ -20,8 +20,14 @@ struct Function {
 
   /// The arguments that the function may write.
   llvm::BitVector writesArgument = {};
-  /// For each result, the argument that it is an update of, if any.
-  SmallVector<std::optional<unsigned>> updatedArgument = {};
+
+  struct Alias {
+    unsigned argument;
+    /// The result is the argument, updated or not, rather than a view of it.
+    bool isSame;
+  };
+  /// For each result of an internal function, the argument that it lies in.
+  SmallVector<std::optional<Alias>> aliasedArgument = {};
 };
 
 /// The functions of a module, callees before their callers.
@@ -48,9 +54,6 @@ private:
   DenseMap<Operation *, unsigned> indices;
   SymbolTableCollection symbols;
 };
-
-/// Whether a loop of the same function runs `op`.
-bool isInLoop(Operation *op);
 
 } // namespace mlir::braid::bufferize
 

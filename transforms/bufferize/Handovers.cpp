@@ -5,7 +5,6 @@
 #include "mlir/Analysis/Liveness.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/RegionUtils.h"
@@ -192,72 +191,19 @@ static void markCarriedTaskValues(Operation *op) {
 }
 
 //===----------------------------------------------------------------------===//
-// The program's own memrefs
+// The whole function
 //===----------------------------------------------------------------------===//
 
-/// Whether `use` may keep or free the buffer where this pass cannot follow.
-static bool escapes(OpOperand &use) {
-  Operation *user = use.getOwner();
-  for (Operation *op = user; op->getBlock() != use.get().getParentBlock();
-       op = op->getParentOp())
-    if (op->getParentRegion() == use.get().getParentRegion() ||
-        isa<TaskOpInterface>(op->getParentOp()))
-      return true;
-  if (user->hasTrait<OpTrait::IsTerminator>())
-    return !ControlFlow::match(user->getParentOp());
-  if (isa<ViewLikeOpInterface>(user) || ControlFlow::match(user))
-    return false;
-  auto isPlainData = [](Type type) {
-    return type.isIntOrIndexOrFloat() ||
-           isa<ComplexType, TensorType, VectorType>(type);
-  };
-  auto store = dyn_cast<memref::StoreOp>(user);
-  return isa<memref::ExtractAlignedPointerAsIndexOp>(user) ||
-         hasEffect<MemoryEffects::Free>(user, use.get()) ||
-         (store && &use == &store.getValueMutable()) ||
-         !llvm::all_of(user->getResultTypes(), isPlainData);
-}
-
-static void markEscapingBuffers(Operation *function,
-                                ArrayRef<bufferization::ToBufferOp> ops) {
-  if (ops.empty())
-    return;
-  DenseMap<Value, SmallVector<Value, 2>> sources;
-  SetVector<Value> escaping;
-  walkAhead(function, [&](Operation *op) {
-    if (auto view = dyn_cast<ViewLikeOpInterface>(op))
-      sources[op->getResult(0)].push_back(view.getViewSource());
-    forEachFlow(op, [&](OpOperand &from, Value to) {
-      sources[to].push_back(from.get());
-    });
-    for (OpOperand &use : op->getOpOperands())
-      if (holdsBuffer(use.get()) && escapes(use))
-        escaping.insert(use.get());
-  });
-  for (size_t i = 0; i < escaping.size(); ++i)
-    escaping.insert_range(sources.lookup(escaping[i]));
-  for (bufferization::ToBufferOp op : ops)
-    if (escaping.contains(op))
-      markDefinition(op, Marker::Give, {"the program keeps this memref"});
-}
-
 /// Whether the memory behind a tensor that `op` exposes may change afterwards.
-static bool exposesMutableMemory(Operation *op, const Semantics &semantics) {
+static bool exposesMutableMemory(Operation *op, const Semantics &semantics,
+                                 MemRefWriters &writers) {
   auto toTensor = dyn_cast<bufferization::ToTensorOp>(op);
   if (!toTensor)
     return op->getNumResults() == 1 && holdsTensor(op->getResult(0)) &&
            !semantics.isWritable(op->getResult(0)) && !isMemoryEffectFree(op);
-  if (!toTensor.getRestrict())
-    return true;
   // `writable` asks that updates of the tensor reach the memref.
-  if (toTensor.getWritable())
-    return false;
-  return llvm::any_of(toTensor.getBuffer().getUsers(), [&](Operation *user) {
-    Operation *sibling = op->getBlock()->findAncestorOpInBlock(*user);
-    bool isEarlier = sibling && sibling->isBeforeInBlock(op) && !isInLoop(op);
-    return user != op && !isEarlier &&
-           !isa<memref::DimOp, memref::LoadOp>(user);
-  });
+  return !toTensor.getRestrict() ||
+         (!toTensor.getWritable() && writers.mayChangeAfter(toTensor));
 }
 
 /// Returns nothing unless `op` leaves a region that gives its results away.
@@ -276,6 +222,7 @@ namespace {
 /// The places in a function where a buffer may change hands, inner ones first.
 struct Candidates {
   Candidates(Function &function, const Semantics &semantics) {
+    MemRefWriters writers;
     walkAhead(function.op, [&](Operation *op) {
       for (Region &region : op->getRegions())
         if (llvm::hasNItemsOrMore(region, 2))
@@ -287,7 +234,7 @@ struct Candidates {
         ops.push_back(op);
       if (auto toBuffer = dyn_cast<bufferization::ToBufferOp>(op))
         toBuffers.push_back(toBuffer);
-      if (exposesMutableMemory(op, semantics))
+      if (exposesMutableMemory(op, semantics, writers))
         snapshots.push_back(op);
     });
   }
@@ -299,7 +246,8 @@ struct Candidates {
 } // namespace
 
 LogicalResult bufferize::markHandovers(Function &function,
-                                       const Semantics &semantics) {
+                                       const Semantics &semantics,
+                                       KeptMemRefs &kept) {
   Candidates found(function, semantics);
   for (Region *region : found.graphs)
     if (failed(markBlockHandovers(*region)))
@@ -308,7 +256,9 @@ LogicalResult bufferize::markHandovers(Function &function,
   if (!found.graphs.empty())
     found = Candidates(function, semantics);
 
-  markEscapingBuffers(function.op, found.toBuffers);
+  for (bufferization::ToBufferOp op : found.toBuffers)
+    if (kept.contains(op))
+      markDefinition(op, Marker::Give, {"the program keeps this memref"});
   for (Operation *op : found.snapshots)
     markDefinition(op->getResult(0), Marker::Copy,
                    {"the memory behind the tensor may change"});

@@ -1,6 +1,8 @@
 #include "InPlace.h"
 
 #include "Aliasing.h"
+#include "MixedIR.h"
+#include "Slices.h"
 #include "mlir/Analysis/TopologicalSortUtils.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -9,6 +11,9 @@ using namespace mlir;
 using namespace mlir::braid;
 using namespace mlir::braid::bufferize;
 using bufferization::BufferRelation;
+
+/// The most carried values of a loop that may start in one buffer.
+static constexpr size_t maxSharingSlots = 8;
 
 static bool isTensor(Value value) { return isa<TensorType>(value.getType()); }
 
@@ -40,19 +45,26 @@ private:
   std::optional<Note> findConflict(OpOperand &write, Uses &uses,
                                    Harmless isHarmless = nullptr);
   bool liesOutside(const View &view, Operation *slice, Value whole);
+  bool isReshaped(const View &view, Operation *extraction);
   void detour(OpOperand &operand, Note note, bool needsContents = true);
   bool hasDetour(OpOperand &operand) { return plan.detours.contains(&operand); }
   void consume(OpOperand &operand, Uses &uses, Harmless isHarmless = nullptr);
   void leaveSlices(OpOperand &operand);
   void exitExclusively(Operation *terminator);
+  void separateInits(ControlFlow flow, ArrayRef<unsigned> shared);
+  std::optional<Function::Alias> findArgument(const View &view);
 
   Function &function;
   const Semantics &semantics;
   DenseMap<Operation *, Operation *> slicePairs;
   TaskEnds taskEnds;
   DenseSet<Value> updated;
-  /// What tasks read, by the op after which they have ended.
-  DenseMap<Operation *, SmallVector<Buffer *>> heldByTasks;
+  /// What tasks and memrefs read, by the op after which they no longer do.
+  DenseMap<Operation *, SmallVector<Buffer *>> heldUntil;
+  /// The arguments that an internal function only reads, and may return as is.
+  DenseMap<Buffer *, unsigned> returnable;
+  /// What the parallel insertions of one terminator have written so far.
+  SmallPtrSet<Buffer *, 4> insertedInto;
   InPlacePlan plan;
   bool hasError = false;
 };
@@ -111,6 +123,14 @@ bool Planner::liesOutside(const View &view, Operation *slice, Value whole) {
          areDisjointSlices(own, slice);
 }
 
+/// Whether `view` is the result of `extraction`, but for reshapes.
+bool Planner::isReshaped(const View &view, Operation *extraction) {
+  Operation *op = view.origin.getDefiningOp();
+  while (isReshape(op))
+    op = getView(op->getOperand(0)).origin.getDefiningOp();
+  return op && op == extraction;
+}
+
 void Planner::detour(OpOperand &operand, Note note, bool needsContents) {
   needsContents &= !getView(operand.get()).isUndefined;
   plan.detours[&operand] = {needsContents ? Marker::Copy : Marker::Fresh, note};
@@ -132,7 +152,9 @@ void Planner::exitExclusively(Operation *terminator) {
   Uses uses = getUses(terminator);
   for (OpOperand &operand : terminator->getOpOperands()) {
     if (!isTensor(operand.get()) ||
-        getMarker(operand.get().getDefiningOp()) == Marker::Give)
+        getMarker(operand.get().getDefiningOp()) == Marker::Give ||
+        (terminator->getParentOp() == function.op &&
+         returnable.contains(getView(operand.get()).buffer)))
       continue;
     consume(operand, uses);
     leaveSlices(operand);
@@ -161,7 +183,7 @@ void Planner::visit(Operation *op) {
     visitOp(op);
   }
 
-  if (auto held = heldByTasks.find(op); held != heldByTasks.end())
+  if (auto held = heldUntil.find(op); held != heldUntil.end())
     llvm::for_each(held->second, drop);
 }
 
@@ -185,7 +207,10 @@ void Planner::visitOp(Operation *op) {
     };
     std::optional<Note> conflict =
         access.writes ? findConflict(operand, uses, isHarmless) : std::nullopt;
-    if (conflict && access.mustBeInPlace) {
+    // Nobody can tell where a temporary is materialized.
+    if (conflict && access.mustBeInPlace &&
+        (view.buffer->isExposed ||
+         !isa<bufferization::MaterializeInDestinationOp>(op))) {
       InFlightDiagnostic error = op->emitOpError("must write operand #");
       error << operand.getOperandNumber() << " in place, but "
             << conflict->reason;
@@ -206,26 +231,20 @@ void Planner::visitOp(Operation *op) {
     };
     bool carries = access.writes && passesTensorsThroughRegions(op);
     for (auto alias : semantics.getAliases(operand)) {
-      bool isSameView = access.writes &&
+      bool isSameView = (access.writes || callee) &&
                         alias.relation == BufferRelation::Equivalent &&
                         alias.value.getType() == operand.get().getType();
       if (isSameView || !carries)
         addAlias(cast<OpResult>(alias.value), isSameView);
-    }
-    for (OpResult result : op->getResults().take_front(callee ? ~0U : 0)) {
-      std::optional<unsigned> index =
-          callee->updatedArgument[result.getResultNumber()];
-      if (index && &cast<CallOpInterface>(op).getArgOperandsMutable()[*index] ==
-                       &operand) {
-        addAlias(result, /*isSameView=*/true);
-        plan.forwards.push_back({result, nullptr, &operand});
-      }
+      if (isSameView && callee)
+        plan.forwards.push_back({alias.value, nullptr, &operand});
     }
     if (!isTracked && (carries || (callee && access.writes)))
       leaveSlices(operand);
-    // Nothing tells how long the program reads a memref.
-    if (isa<bufferization::ToBufferOp>(op))
+    if (auto toBuffer = dyn_cast<bufferization::ToBufferOp>(op)) {
       hold(view.buffer, op);
+      heldUntil[findLastReader(toBuffer)].push_back(view.buffer);
+    }
   }
 
   visitRegions(op);
@@ -242,6 +261,7 @@ void Planner::visitOp(Operation *op) {
       bool isWritable = isTaskValue(result) || semantics.isWritable(result);
       View view = makeView(result, isWritable ? "" : "the tensor is read-only");
       view.isUndefined = isa<tensor::EmptyOp>(op);
+      view.buffer->isExposed = isa<bufferization::ToTensorOp>(op);
       define(result, view);
     }
   }
@@ -272,10 +292,14 @@ void Planner::visitRegions(Operation *op) {
         continue;
       }
       walk(block);
-      for (Region &inner : block.getTerminator()->getRegions())
-        for (Operation &nested : inner.getOps())
-          visit(&nested);
-      exitExclusively(block.getTerminator());
+      Operation *terminator = block.getTerminator();
+      visitRegions(terminator);
+      insertedInto.clear();
+      for (Region &inner : terminator->getRegions())
+        if (!inner.empty() && !inner.front().mightHaveTerminator())
+          for (Operation &nested : inner.front())
+            visit(&nested);
+      exitExclusively(terminator);
     }
   }
 }
@@ -303,10 +327,20 @@ void Planner::visitInsertion(Operation *op, Insertion insertion) {
     if (conflict) {
       detour(*dest, *conflict, semantics.getAccess(*dest).reads);
       whole = makeView(op->getResult(0));
-    } else if (overlaps ? !liesOutside(part, op, dest->get())
+    } else if (overlaps ? !liesOutside(part, op, dest->get()) &&
+                              !isReshaped(part, extraction)
                         : llvm::is_contained(part.buffer->pins, whole.buffer)) {
       detour(*source, {"the slice may overlap the place that it goes to"});
     }
+    // Parallel insertions take effect together, but are made one by one.
+    auto isOverwritten = [&](Buffer *buffer) {
+      return insertedInto.contains(buffer);
+    };
+    if (isParallel && (isOverwritten(part.buffer) ||
+                       llvm::any_of(part.buffer->pins, isOverwritten)))
+      detour(*source, {"another insertion may overwrite the slice first"});
+    if (isParallel)
+      insertedInto.insert(whole.buffer);
   }
   whole.isUndefined = false;
   if (!isParallel)
@@ -376,6 +410,25 @@ void Planner::visitBranch(ControlFlow flow) {
                  })));
 }
 
+/// Telling apart the buffers of slots that start as one takes a test for each
+/// pair of them in each iteration. For many slots, copies at the start are
+/// cheaper.
+void Planner::separateInits(ControlFlow flow, ArrayRef<unsigned> shared) {
+  llvm::SmallMapVector<Buffer *, SmallVector<OpOperand *>, 4> starts;
+  for (unsigned slot : shared) {
+    OpOperand &init = flow.getEntry()[slot];
+    Buffer *buffer = getView(init.get()).buffer;
+    if ((buffer->isWritable() || !buffer->pins.empty()) &&
+        diesAt(init.get(), flow.op) &&
+        flow.getBackEdge()[slot].get() != flow.getHead()[slot])
+      starts[buffer].push_back(&init);
+  }
+  for (auto &[buffer, inits] : starts)
+    if (inits.size() > maxSharingSlots)
+      for (OpOperand *init : llvm::drop_begin(inits))
+        detour(*init, {"many carried tensors start as this one"});
+}
+
 void Planner::visitLoop(ControlFlow flow) {
   Operation *op = flow.op;
   Block::BlockArgListType head = flow.getHead();
@@ -396,10 +449,12 @@ void Planner::visitLoop(ControlFlow flow) {
   Uses uses = getUses(op);
   for (unsigned slot : exclusive)
     consume(entry[slot], uses);
+  separateInits(flow, shared);
   killOperands(op);
   SmallVector<Buffer *> outside;
   for (unsigned slot : shared)
-    outside.push_back(getView(entry[slot].get()).buffer);
+    if (!hasDetour(entry[slot]))
+      outside.push_back(getView(entry[slot].get()).buffer);
 
   // A value yielded to one exclusive slot may go to shared ones as well, if the
   // next iteration knows that they are the same.
@@ -514,10 +569,18 @@ void Planner::visitTask(TaskOpInterface task) {
   exitExclusively(body.getTerminator());
   for (Buffer *buffer : used)
     hold(buffer, task);
-  llvm::append_range(heldByTasks[taskEnds.lookup(task)], used);
+  llvm::append_range(heldUntil[taskEnds.lookup(task)], used);
   for (Value result : task.getTaskResults())
     if (holdsTensor(result))
       define(result, makeView(result));
+}
+
+std::optional<Function::Alias> Planner::findArgument(const View &view) {
+  if (auto origin = dyn_cast<BlockArgument>(view.origin))
+    return {{origin.getArgNumber(), /*isSame=*/true}};
+  if (auto found = returnable.find(view.buffer); found != returnable.end())
+    return {{found->second, /*isSame=*/false}};
+  return std::nullopt;
 }
 
 FailureOr<InPlacePlan> Planner::run() {
@@ -538,15 +601,19 @@ FailureOr<InPlacePlan> Planner::run() {
                                   : "the function only borrows the "
                                     "tensor; an argument marked "
                                     "bufferization.writable may change"));
+    Buffer *buffer = getView(argument).buffer;
+    buffer->isExposed = !function.isInternal;
+    if (function.isInternal && !isWritable)
+      returnable[buffer] = index;
   }
   visitRegions(op);
 
   if (function.isInternal)
-    for (OpOperand &result : op.front().getTerminator()->getOpOperands())
+    for (auto [result, alias] :
+         llvm::zip_equal(op.front().getTerminator()->getOpOperands(),
+                         function.aliasedArgument))
       if (isTensor(result.get()) && !hasDetour(result))
-        if (auto origin = dyn_cast<BlockArgument>(getView(result.get()).origin))
-          function.updatedArgument[result.getOperandNumber()] =
-              origin.getArgNumber();
+        alias = findArgument(getView(result.get()));
   if (hasError)
     return failure();
   return std::move(plan);

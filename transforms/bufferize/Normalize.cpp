@@ -6,6 +6,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
 using namespace mlir::braid;
@@ -25,6 +26,24 @@ static void turnIntoBranch(arith::SelectOp select) {
   branch->setDiscardableAttrs(select->getDiscardableAttrDictionary());
   select->replaceAllUsesWith(branch);
   select.erase();
+}
+
+/// The region of a mask has no room for a copy of the destination.
+static void unwrapMaskedWrite(vector::MaskOp mask) {
+  if (auto write =
+          dyn_cast_or_null<vector::TransferWriteOp>(mask.getMaskableOp())) {
+    write->moveBefore(mask);
+    Value lanes = mask.getMask();
+    OpBuilder builder(write);
+    if (write.getMask())
+      lanes =
+          arith::AndIOp::create(builder, mask.getLoc(), lanes, write.getMask());
+    write.getMaskMutable().assign(lanes);
+  }
+  if (!mask.isEmpty())
+    return;
+  mask->replaceAllUsesWith(mask.getMaskBlock()->getTerminator()->getOperands());
+  mask.erase();
 }
 
 /// A result that is awaited only in a branch, as after a check, has to be
@@ -74,6 +93,9 @@ void bufferize::normalizeControlFlow(Operation *function) {
     if (auto select = dyn_cast<arith::SelectOp>(op)) {
       if (holdsTensor(select) && !holdsTensor(select.getCondition()))
         turnIntoBranch(select);
+    } else if (auto mask = dyn_cast<vector::MaskOp>(op)) {
+      if (llvm::any_of(mask.getResults(), holdsTensor))
+        unwrapMaskedWrite(mask);
     } else if (auto task = dyn_cast<TaskOpInterface>(op)) {
       if (llvm::any_of(task.getTaskResults(), holdsTensor))
         tasks.push_back(dropUnusedTaskResults(rewriter, task));

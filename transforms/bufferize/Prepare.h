@@ -4,6 +4,7 @@
 #ifndef BRAID_TRANSFORMS_BUFFERIZE_PREPARE_H
 #define BRAID_TRANSFORMS_BUFFERIZE_PREPARE_H
 
+#include "MixedIR.h"
 #include "Semantics.h"
 
 namespace mlir::braid::bufferize {
@@ -11,9 +12,9 @@ namespace mlir::braid::bufferize {
 /// Reports each op that has tensors but cannot be bufferized.
 LogicalResult verifyBufferizable(Operation *module);
 
-/// Spells a choice between tensors as a branch, gives such branches all their
-/// regions, awaits the tasks that only a branch awaits, and drops what only
-/// concerns frees.
+/// Spells a choice between tensors as a branch and a masked write as one op,
+/// gives branches all their regions, awaits the tasks that only a branch
+/// awaits, and drops what only concerns frees.
 void normalizeControlFlow(Operation *function);
 
 /// Gives each write the best destination that it can have: its own empty
@@ -23,7 +24,8 @@ void chooseDestinations(Function &function, const Semantics &semantics);
 /// Marks where a buffer changes hands because lifetimes are not nested there:
 /// at calls, between blocks, at tasks that outlive their block, and at memrefs
 /// of the program's own.
-LogicalResult markHandovers(Function &function, const Semantics &semantics);
+LogicalResult markHandovers(Function &function, const Semantics &semantics,
+                            KeptMemRefs &kept);
 
 } // namespace mlir::braid::bufferize
 

@@ -1,6 +1,8 @@
 #include "Rewrite.h"
 
 #include "Buffers.h"
+#include "Constants.h"
+#include "Slices.h"
 #include "braid/transforms/support/Walk.h"
 #include "mlir/Analysis/TopologicalSortUtils.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -93,13 +95,15 @@ public:
     };
     options.memCpyFn = [](OpBuilder &builder, Location loc, Value from,
                           Value to) {
-      setNote(memref::CopyOp::create(builder, loc, from, to),
-              {"the op moves elements between tensors"});
+      if (!areSameSlice(from, to))
+        setNote(memref::CopyOp::create(builder, loc, from, to),
+                {"the op moves elements between tensors"});
       return success();
     };
   }
 
   void convertSignature(Function &function);
+  LogicalResult rewriteGlobals(Operation *module);
   LogicalResult rewrite(Function &function);
 
 private:
@@ -125,12 +129,14 @@ private:
   void convertUse(OpOperand &operand, Type type = {});
   void convertUses(Edge operands, TypeRange types = {});
   void convertDefinition(Value value, Type type);
+  void makeDense(OpOperand &operand);
 
   const Semantics &semantics;
   IRRewriter rewriter;
   DenseSet<Value> strided;
   bufferization::BufferizationOptions options;
   bufferization::BufferizationState state;
+  Constants constants{state.getSymbolTables()};
   /// What the op that is rewriting itself has made and erased.
   SmallVector<Operation *> created;
   DenseSet<Operation *> erased;
@@ -188,6 +194,17 @@ void Rewriter::convertDefinition(Value value, Type type) {
   value.replaceAllUsesExcept(wrapper, wrapper);
 }
 
+/// The type of an unranked memref has no layout, and reshapes assume none.
+void Rewriter::makeDense(OpOperand &operand) {
+  Type tensor = operand.get().getType();
+  Value buffer = getBuffer(operand.get());
+  convertUse(operand, getBufferType(tensor, /*isStrided=*/false,
+                                    getMemorySpace(buffer)));
+  OpBuilder builder(operand.getOwner());
+  operand.set(ToTensorOp::create(builder, operand.getOwner()->getLoc(), tensor,
+                                 operand.get()));
+}
+
 void Rewriter::rewriteBlock(Block &block, bool withTerminator) {
   // An op replaces only itself, so the others stay valid.
   for (Operation *op : llvm::to_vector(llvm::make_pointer_range(block)))
@@ -240,8 +257,15 @@ void Rewriter::rewriteOp(Operation *op) {
 
 void Rewriter::rewriteWithModel(Operation *root) {
   rewriteRegions(root);
-  if (!bufferization::hasTensorSemantics(root))
+  if (!bufferization::hasTensorSemantics(root)) {
+    // It may still pass on a function that takes tensors.
+    for (Value result : root->getResults())
+      result.setType(getPlainBufferType(result.getType()));
     return;
+  }
+  if (auto cast = dyn_cast<tensor::CastOp>(root);
+      cast && !cast.getType().hasRank())
+    makeDense(cast.getSourceMutable());
 
   // Some ops rewrite themselves to others that are still on tensors.
   Block *block = root->getBlock();
@@ -265,6 +289,9 @@ void Rewriter::rewriteWithModel(Operation *root) {
           rewriter, op,
           *options.createAlloc(rewriter, op->getLoc(), type,
                                empty.getDynamicSizes()));
+    } else if (auto constant = dyn_cast<arith::ConstantOp>(op)) {
+      bufferization::replaceOpWithBufferizedValues(
+          rewriter, op, constants.getBuffer(rewriter, constant));
     } else if (auto model =
                    dyn_cast<bufferization::BufferizableOpInterface>(op)) {
       Location loc = op->getLoc();
@@ -329,8 +356,10 @@ void Rewriter::rewriteCall(CallOpInterface call) {
     bool isCopied = !isSafeCast(buffer.getType(), type);
     convertUse(operand, type);
     // The plan counts on the update reaching the caller's own buffer.
-    if (isCopied && isKnown &&
-        llvm::is_contained(callee->updatedArgument, index)) {
+    if (isCopied && isKnown && callee->writesArgument[index] &&
+        llvm::any_of(callee->aliasedArgument, [index = index](auto alias) {
+          return alias && alias->argument == index;
+        })) {
       rewriter.setInsertionPointAfter(call);
       (void)options.createMemCpy(rewriter, call.getLoc(), operand.get(),
                                  buffer);
@@ -438,6 +467,18 @@ void Rewriter::convertSignature(Function &function) {
     op.setType(op.cloneTypeWith(arguments, results));
 }
 
+LogicalResult Rewriter::rewriteGlobals(Operation *module) {
+  module->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (isa<FunctionOpInterface>(op))
+      return WalkResult::skip();
+    if (op->getNumRegions() || !isa<SymbolOpInterface>(op) || !getOwnModel(op))
+      return WalkResult::advance();
+    rewriteWithModel(op);
+    return WalkResult::skip();
+  });
+  return failure(hasError);
+}
+
 LogicalResult Rewriter::rewrite(Function &function) {
   FunctionOpInterface op = function.op;
   if (op.isExternal())
@@ -473,6 +514,8 @@ LogicalResult Rewriter::rewrite(Function &function) {
 LogicalResult bufferize::rewriteToBuffers(Operation *module,
                                           const Semantics &semantics) {
   Rewriter rewriter(module, semantics);
+  if (failed(rewriter.rewriteGlobals(module)))
+    return failure();
   for (Function &function : semantics.functions)
     rewriter.convertSignature(function);
   return success(llvm::all_of(semantics.functions, [&](Function &function) {

@@ -2,18 +2,17 @@
 
 #include "Markers.h"
 #include "braid/dialect/Ops.h"
-#include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-
-#include <unordered_map>
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
 using namespace mlir::braid;
 using namespace mlir::braid::bufferize;
 using bufferization::BufferizableOpInterface;
+using bufferization::BufferRelation;
 
 std::optional<ControlFlow> bufferize::matchOwnControlFlow(Operation *op) {
   return getOwnModel(op) ? std::nullopt : ControlFlow::match(op);
@@ -40,8 +39,10 @@ bool bufferize::passesTensorsThroughRegions(Operation *op) {
   return false;
 }
 
-/// Linalg calls an output unread even if the op writes only some of it.
+/// Upstream calls these outputs unread even if the op writes only some of them.
 static bool leavesElements(OpOperand &output) {
+  if (auto transfer = dyn_cast<vector::TransferWriteOp>(output.getOwner()))
+    return transfer.getMask() || !transfer.getPermutationMap().isIdentity();
   auto op = dyn_cast<linalg::LinalgOp>(output.getOwner());
   return op && !op.getMatchingIndexingMap(&output).isPermutation();
 }
@@ -92,6 +93,16 @@ Semantics::getAliases(OpOperand &operand) const {
     for (auto alias : model.getAliasingValues(operand, state))
       if (alias.value.getDefiningOp() == op)
         results.addAlias(alias);
+  Function *callee = model ? nullptr : functions.getInternalCallee(op);
+  if (!callee)
+    return results;
+  MutableOperandRange arguments =
+      cast<CallOpInterface>(op).getArgOperandsMutable();
+  for (auto [result, alias] :
+       llvm::zip(op->getResults(), callee->aliasedArgument))
+    if (alias && &arguments[alias->argument] == &operand)
+      results.addAlias({result, alias->isSame ? BufferRelation::Equivalent
+                                              : BufferRelation::Unknown});
   return results;
 }
 
@@ -112,72 +123,4 @@ bool Semantics::isWritable(Value value) const {
   BufferizableOpInterface model =
       getOwnModel(bufferization::getOwnerOfValue(value));
   return !model || model.isWritable(value, state);
-}
-
-std::optional<Insertion> bufferize::matchInsertion(Operation *op) {
-  if (!isa<tensor::InsertSliceOp, tensor::ParallelInsertSliceOp>(op))
-    return std::nullopt;
-  return Insertion{&op->getOpOperand(0), &op->getOpOperand(1)};
-}
-
-/// The first and last index of a slice in one dimension, if they are constant.
-static std::optional<std::pair<int64_t, int64_t>>
-getSpan(OffsetSizeAndStrideOpInterface slice, size_t dim) {
-  std::optional<int64_t> offset =
-      getConstantIntValue(slice.getMixedOffsets()[dim]);
-  std::optional<int64_t> size = getConstantIntValue(slice.getMixedSizes()[dim]);
-  std::optional<int64_t> stride =
-      getConstantIntValue(slice.getMixedStrides()[dim]);
-  if (!offset || !size || !stride || *stride < 0)
-    return std::nullopt;
-  return {{*offset, *offset + (*size - 1) * *stride}};
-}
-
-bool bufferize::areDisjointSlices(Operation *a, Operation *b) {
-  auto left = cast<OffsetSizeAndStrideOpInterface>(a),
-       right = cast<OffsetSizeAndStrideOpInterface>(b);
-  return llvm::any_of(
-      llvm::seq(left.getStaticOffsets().size()), [&](size_t dim) {
-        auto x = getSpan(left, dim), y = getSpan(right, dim);
-        return x && y && (x->second < y->first || y->second < x->first);
-      });
-}
-
-static size_t hashSlice(Block *block, Value whole,
-                        OffsetSizeAndStrideOpInterface slice) {
-  llvm::hash_code hash = llvm::hash_combine(block, whole);
-  for (OpFoldResult offset : slice.getMixedOffsets()) {
-    std::optional<int64_t> constant = getConstantIntValue(offset);
-    hash = constant ? llvm::hash_combine(hash, *constant)
-                    : llvm::hash_combine(hash, offset.getOpaqueValue());
-  }
-  return hash;
-}
-
-DenseMap<Operation *, Operation *>
-bufferize::findSlicePairs(Operation *function) {
-  DenseMap<Operation *, Operation *> pairs;
-  std::unordered_map<size_t, SmallVector<tensor::ExtractSliceOp, 1>> unpaired;
-  walkAhead(function, [&](OffsetSizeAndStrideOpInterface op) {
-    if (auto extract = dyn_cast<tensor::ExtractSliceOp>(*op))
-      unpaired[hashSlice(op->getBlock(), extract.getSource(), op)].push_back(
-          extract);
-    std::optional<Insertion> insertion = matchInsertion(op);
-    if (!insertion)
-      return;
-    Value dest = insertion->dest->get();
-    Block *block = (op->getNumResults() ? op : op->getParentOp())->getBlock();
-    auto &candidates = unpaired[hashSlice(block, dest, op)];
-    auto found = llvm::find_if(llvm::reverse(candidates), [&](auto extract) {
-      return extract.getSource() == dest && extract->getBlock() == block &&
-             extract.getType() == insertion->source->get().getType() &&
-             op.isSameAs(extract, isEqualConstantIntOrValue);
-    });
-    if (found == candidates.rend())
-      return;
-    pairs[op] = *found;
-    pairs[*found] = op;
-    candidates.erase(std::prev(found.base()));
-  });
-  return pairs;
 }

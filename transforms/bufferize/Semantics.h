@@ -50,20 +50,6 @@ bufferization::BufferizableOpInterface getOwnModel(Operation *op);
 /// Whether tensors enter or leave the regions of `op` through it.
 bool passesTensorsThroughRegions(Operation *op);
 
-/// The operands of `tensor.insert_slice` or its parallel form.
-struct Insertion {
-  OpOperand *source, *dest;
-};
-std::optional<Insertion> matchInsertion(Operation *op);
-
-/// Whether constants show that two slices of one tensor have no element in
-/// common.
-bool areDisjointSlices(Operation *a, Operation *b);
-
-/// Pairs each insertion with an earlier extraction, in its block, of the very
-/// part that it overwrites. The map leads from either op to the other.
-DenseMap<Operation *, Operation *> findSlicePairs(Operation *function);
-
 } // namespace mlir::braid::bufferize
 
 #endif // BRAID_TRANSFORMS_BUFFERIZE_SEMANTICS_H

@@ -228,6 +228,7 @@ void Planner::visitOther(Operation *op) {
       llvm::SaveAndRestore entered(scope, &inner);
       walk(block);
       Operation *terminator = block.getTerminator();
+      visitOther(terminator);
       for (Value value : getDyingAt(terminator)) {
         if (getGroup(value)->users == 1) {
           terminator->emitOpError("passes on a buffer that then cannot be "

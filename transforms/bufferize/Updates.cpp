@@ -23,6 +23,22 @@ static bool isFinal(OpOperand &use, const Lifetimes &lifetimes) {
   }
 }
 
+/// Whether `value` is an argument of `function`, or a view of one.
+static bool viewsArgument(Value value, Operation *function,
+                          const Semantics &semantics) {
+  while (Operation *op = value.getDefiningOp()) {
+    OpOperand *viewed = llvm::find_if(op->getOpOperands(), [&](OpOperand &use) {
+      return !semantics.getAccess(use).writes &&
+             llvm::any_of(semantics.getAliases(use),
+                          [&](auto alias) { return alias.value == value; });
+    });
+    if (viewed == op->getOpOperands().end())
+      return false;
+    value = viewed->get();
+  }
+  return value.getParentBlock()->getParentOp() == function;
+}
+
 DenseSet<Value> bufferize::findUpdatedValues(const Function &function,
                                              const Semantics &semantics,
                                              const Lifetimes &lifetimes) {
@@ -43,7 +59,8 @@ DenseSet<Value> bufferize::findUpdatedValues(const Function &function,
                                : !matchOwnControlFlow(parent));
     for (OpOperand &operand : op->getOpOperands()) {
       Access access = semantics.getAccess(operand);
-      if (!access.touches)
+      if (!access.touches || (isExclusiveExit && parent == function.op &&
+                              viewsArgument(operand.get(), parent, semantics)))
         continue;
       if (isExclusiveExit || access.mustBeInPlace ||
           (access.writes && access.reads))

@@ -2,6 +2,7 @@
 
 #include "Markers.h"
 #include "braid/transforms/support/Walk.h"
+#include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
@@ -48,8 +49,8 @@ static bool canBufferize(Operation *op) {
       return region.getBlocks().size() < 2 || !passesTensorsThroughRegions(op);
     });
   // The parent of a terminator answers for it.
-  return isa<scf::ExecuteRegionOp, AwaitOpInterface, BranchOpInterface,
-             CallOpInterface, TaskOpInterface>(op) ||
+  return isa<async::AddToGroupOp, scf::ExecuteRegionOp, AwaitOpInterface,
+             BranchOpInterface, CallOpInterface, TaskOpInterface>(op) ||
          ControlFlow::match(op) ||
          (op->hasTrait<OpTrait::IsTerminator>() && !op->getNumSuccessors() &&
           (!isa<FunctionOpInterface>(op->getParentOp()) ||

@@ -1,26 +1,15 @@
 #include "braid/transforms/inline/CallGraph.h"
 
+#include "braid/transforms/support/Loops.h"
 #include "braid/transforms/support/Walk.h"
-#include "mlir/IR/RegionGraphTraits.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/ADT/BitVector.h"
-#include "llvm/ADT/SCCIterator.h"
 
 namespace mlir::braid::inlining {
 
 /// A call costs more than other ops, since copies of it invite more copies.
 static constexpr uint64_t kCallCost = 4;
-
-SmallPtrSet<Block *, 4> findBlocksInLoops(Block &entry) {
-  SmallPtrSet<Block *, 4> blocks;
-  if (entry.empty() || entry.hasNoSuccessors())
-    return blocks;
-  for (auto cycle = llvm::scc_begin(&entry); !cycle.isAtEnd(); ++cycle)
-    if (cycle.hasCycle())
-      blocks.insert(cycle->begin(), cycle->end());
-  return blocks;
-}
 
 static void describe(Function &function, CallableOpInterface op,
                      Operation *table) {

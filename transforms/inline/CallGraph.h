@@ -3,7 +3,6 @@
 
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/Interfaces/CallInterfaces.h"
-#include "llvm/ADT/SmallPtrSet.h"
 
 #include <deque>
 #include <memory>
@@ -148,9 +147,6 @@ private:
   SmallVector<Function *> maybeUnused;
   int64_t opCount = 0;
 };
-
-/// Returns the blocks after `entry` that can branch back to themselves.
-SmallPtrSet<Block *, 4> findBlocksInLoops(Block &entry);
 
 } // namespace mlir::braid::inlining
 

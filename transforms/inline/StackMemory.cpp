@@ -6,6 +6,7 @@
 #include "braid/transforms/inline/StackMemory.h"
 
 #include "braid/dialect/TaskInterfaces.h"
+#include "braid/transforms/support/Loops.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

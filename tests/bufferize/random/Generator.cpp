@@ -213,37 +213,81 @@ private:
           t.type}});
   }
 
-  string pairOffset(const Tensor &whole) {
-    if (whole.type == quad && roll(2))
-      return "%c" + std::to_string(roll(3));
-    return below(value("arith.subi {0}, %c1 : index", length(whole)));
+  /// The offset, size and stride of a pair. `zero` is not a constant.
+  string pairPlace(const Tensor &whole, const string &zero) {
+    if (whole.type != quad || !roll(4))
+      return "[" + below(value("arith.subi {0}, %c1 : index", length(whole))) +
+             "] [2] [1]";
+    unsigned stride = roll(3) ? 1 : 2;
+    string offset = "%c" + std::to_string(roll(4 - stride));
+    if (roll(2))
+      offset = value("arith.addi {0}, {1} : index", zero, offset);
+    return llvm::formatv("[{0}] [2] [{1}]", offset, stride);
+  }
+
+  Tensor cast(const Tensor &t, const string &type) {
+    return {value("tensor.cast {0} : {1} to {2}", t.name, t.type, type), type};
   }
 
   /// Takes a slice, works on it or not, and puts a slice back or not.
   void slice() {
-    Tensor whole = pick(roll(2) ? quad : sized);
-    string offset = pairOffset(whole);
-    add({{value("tensor.extract_slice {0}[{1}] [2] [1] : {2} to {3}",
-                whole.name, offset, whole.type, pair),
-          pair}});
+    Tensor whole = pick(roll(3) ? quad : sized);
+    string zero = below("%c1"), place = pairPlace(whole, zero);
+    auto extract = [&](const string &from) {
+      return Tensor{value("tensor.extract_slice {0}{1} : {2} to {3}",
+                          whole.name, from, whole.type, pair),
+                    pair};
+    };
+    Tensor part = extract(place);
+    bool branches = !roll(4);
+    string result = fresh();
+    if (branches)
+      emit("{0} = scf.if {1} -> ({2}) {{", result, condition(), whole.type);
+    Tensors outer = live;
+    string outerNumber = number;
+    if (unsigned kind = roll(6); kind == 0)
+      part = map({extract(pairPlace(whole, zero))}, part, roll(2));
+    else if (kind == 1)
+      part = cast(map({}, cast(part, sized), /*readsOutput=*/true), pair);
+    else if (kind == 2)
+      part = map({part}, empty(pair, ""), /*readsOutput=*/false);
+    add({part});
     string usual = std::exchange(favorite, pair);
     statements(roll(3));
     favorite = usual;
-    if (!roll(4))
+    if (!branches && !roll(4))
       return;
-    string part = pick(pair).name;
-    add({{value("tensor.insert_slice {0} into {1}[{2}] [2] [1] : {3} into {4}",
-                part, whole.name, roll(4) ? offset : pairOffset(whole), pair,
-                whole.type),
-          whole.type}});
+    part = pick(pair);
+    Tensor inserted{value("tensor.insert_slice {0} into {1}{2} : {3} into {4}",
+                          part.name, whole.name,
+                          roll(4) ? place : pairPlace(whole, zero), pair,
+                          whole.type),
+                    whole.type};
+    if (!branches)
+      return add({inserted});
+    yield("scf.yield", {inserted});
+    emit("} else {{");
+    yield("scf.yield", {whole});
+    emit("}");
+    live = outer;
+    number = outerNumber;
+    add({{result, whole.type}});
+  }
+
+  /// Reads a tensor through a memref, some statements after it was made.
+  void peek() {
+    Tensor t = pick(quad, /*mayRetire=*/false);
+    string buffer =
+        value("bufferization.to_buffer {0} read_only : {1} to memref<4xi64>",
+              t.name, quad);
+    statements(roll(3));
+    number = mix(number, value("memref.load {0}[{1}] : memref<4xi64>", buffer,
+                               below("%c4")));
   }
 
   void resize() {
-    if (!roll(3)) {
-      Tensor t = pick(roll(2) ? quad : pair);
-      return add({{value("tensor.cast {0} : {1} to {2}", t.name, t.type, sized),
-                   sized}});
-    }
+    if (!roll(3))
+      return add({cast(pick(roll(2) ? quad : pair), sized)});
     Tensor t = pick(sized);
     string size = length(t);
     if (roll(2)) {
@@ -354,9 +398,12 @@ private:
   }
 
   void forLoop() {
-    Types carried = anyTypes();
-    Tensors inits = pick(carried), arguments = declare(carried),
-            results = declare(carried);
+    // Now and then, more slots start as one tensor than may share it.
+    bool isWide = !roll(12);
+    Types carried = isWide ? Types(10, anyType()) : anyTypes();
+    Tensors inits =
+        isWide ? Tensors(carried.size(), pick(carried[0])) : pick(carried);
+    Tensors arguments = declare(carried), results = declare(carried);
     string i = fresh();
     emit("{0} = scf.for {1} = %c0 to %c{2} step %c1 iter_args({3}) -> ({4}) {{",
          names(results), i, roll(5), bindings(arguments, inits),
@@ -534,14 +581,14 @@ private:
         check();
       if (kind < 3)
         roll(5) ? compute() : shift();
-      else if (kind < 5)
+      else if (kind < 5 && roll(4))
         insert();
       else if (kind < 6)
         slice();
       else if (kind < 7)
         resize();
       else if (kind < 9)
-        observe();
+        hasAll && !roll(4) ? peek() : observe();
       else if (kind < 11)
         branch();
       else if (kind < 13)

@@ -26,6 +26,9 @@ struct Datum {
   Storage *storage = nullptr;
   int64_t offset = 0, size = 0;
   Task *task = nullptr;
+  int64_t stride = 1;
+
+  int64_t getCell(int64_t index) const { return offset + index * stride; }
 };
 using Data = SmallVector<Datum, 2>;
 using Frame = DenseMap<Value, Datum>;
@@ -66,8 +69,8 @@ private:
     if (array.storage->state == Storage::Freed)
       fail("use after free");
     if (index >= 0 && index < array.size &&
-        size_t(array.offset + index) < array.storage->cells.size())
-      return array.storage->cells[array.offset + index];
+        size_t(array.getCell(index)) < array.storage->cells.size())
+      return array.storage->cells[array.getCell(index)];
     fail("access out of bounds");
     return nowhere;
   }
@@ -88,9 +91,10 @@ private:
   void copy(const Datum &from, const Datum &to) {
     if (from.size != to.size)
       fail("copy between different sizes");
-    if (from.storage == to.storage && from.offset != to.offset &&
-        std::abs(from.offset - to.offset) < from.size)
-      fail("overlapping copy");
+    for (int64_t i = 0; from.storage == to.storage && i < from.size; ++i)
+      for (int64_t j = 0; j < to.size; ++j)
+        if (i != j && from.getCell(i) == to.getCell(j))
+          fail("overlapping copy");
     for (int64_t i = 0; i < from.size; ++i)
       store(to, i, at(from, i));
   }
@@ -120,8 +124,12 @@ private:
       return known ? *known : frame.at(cast<Value>(part)).integer;
     };
     auto view = cast<OffsetSizeAndStrideOpInterface>(op);
-    return {0, whole.storage, whole.offset + get(view.getMixedOffsets()[0]),
-            get(view.getMixedSizes()[0])};
+    return {0,
+            whole.storage,
+            whole.getCell(get(view.getMixedOffsets()[0])),
+            get(view.getMixedSizes()[0]),
+            nullptr,
+            whole.stride * get(view.getMixedStrides()[0])};
   }
 
   /// Returns the operands of the terminator that leaves the region.
@@ -277,7 +285,7 @@ std::optional<Data> Interpreter::stepArray(Operation *op, StringRef name,
     return Data{{load(in[0], in[1].integer)}};
   if (name == "dim")
     return Data{{in[0].size}};
-  if (name == "cast")
+  if (name == "cast" || name == "to_buffer")
     return in;
   if (name == "extract_slice" || name == "subview")
     return Data{slice(op, in[0], frame)};
