@@ -7,7 +7,6 @@
 #include "braid/dialect/Ops.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
-#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace mlir::braid;
@@ -78,6 +77,14 @@ struct Pairing {
 };
 } // namespace
 
+/// Where a view has a conflict, a copy of it has taken over its uses by now.
+/// The analysis still knows the buffer by the name of the view.
+static Value getAnalyzedName(Value value) {
+  auto alloc = value.getDefiningOp<AllocTensorOp>();
+  Value view = alloc ? alloc.getCopy() : nullptr;
+  return view && view.hasOneUse() ? view : value;
+}
+
 /// Copies each value that `block` passes on unless it is the only way to see a
 /// writable buffer. `homes` maps a position to the argument whose buffer may go
 /// there and nowhere else.
@@ -87,8 +94,6 @@ makeExclusive(Block &block,
               RewriterBase &rewriter, const OneShotAnalysisState &analysis,
               const BufferizationState &state) {
   SetVector<Value> taken;
-  getUsedValuesDefinedAbove(*block.getParent(), taken);
-  taken.remove_if(std::not_fn(isTensor));
   llvm::SmallDenseSet<unsigned> staysHome;
   MutableArrayRef<OpOperand> operands = getPassedOn(block);
   for (auto [position, index] : homes)
@@ -103,12 +108,19 @@ makeExclusive(Block &block,
     Value value = operand.get();
     if (!isTensor(value) || staysHome.contains(position))
       continue;
-    bool isExclusive = llvm::none_of(taken, [&](Value other) {
-      return other == value ||
-             analysis.areAliasingBufferizedValues(other, value);
+    auto isInside = [&](Value alias) {
+      return block.getParent()->isAncestor(alias.getParentRegion());
+    };
+    bool isExclusive =
+        isInside(value) && llvm::none_of(taken, [&](Value other) {
+          return other == value ||
+                 analysis.areAliasingBufferizedValues(other, value) ||
+                 analysis.areAliasingBufferizedValues(getAnalyzedName(other),
+                                                      getAnalyzedName(value));
+        });
+    analysis.applyOnAliases(value, [&](Value alias) {
+      isExclusive &= isInside(alias) && analysis.isWritable(alias);
     });
-    analysis.applyOnAliases(
-        value, [&](Value alias) { isExclusive &= analysis.isWritable(alias); });
     if (isExclusive) {
       taken.insert(value);
       continue;

@@ -39,3 +39,31 @@ func.func @unranked(%t: tensor<*xf32> {bufferization.writable = true}, %more: i1
   }
   return
 }
+
+// -----
+
+// The slice is replaced by a copy that the analysis never saw. It is still from
+// outside the loop, and its cast must not be written in the next iteration.
+// CHECK-LABEL: @copied_slice
+// CHECK:         braid.while
+// CHECK:           memref.store
+// CHECK:           %[[OWN:.*]] = memref.alloc
+// CHECK:           memref.copy %{{.*}}, %[[OWN]]
+// CHECK:           braid.condition(%{{.*}}) %[[OWN]]
+func.func @copied_slice(%whole: tensor<4xf32>, %start: tensor<?xf32>, %part: tensor<2xf32>, %x: f32, %i: index)
+    -> (tensor<4xf32>, tensor<?xf32>) {
+  %slice = tensor.extract_slice %whole[0] [2] [1] : tensor<4xf32> to tensor<2xf32>
+  %changed = tensor.insert_slice %part into %whole[1] [2] [1] : tensor<2xf32> into tensor<4xf32>
+  %r = braid.while (%a = %start) : (tensor<?xf32>) -> tensor<?xf32> {
+    %next = tensor.insert %x into %a[%i] : tensor<?xf32>
+    %c0 = arith.constant 0 : index
+    %y = tensor.extract %next[%c0] : tensor<?xf32>
+    %more = arith.cmpf olt, %y, %x : f32
+    %cast = tensor.cast %slice : tensor<2xf32> to tensor<?xf32>
+    braid.condition(%more) %cast : tensor<?xf32>
+  } do {
+  ^bb0(%a: tensor<?xf32>):
+    braid.yield %a : tensor<?xf32>
+  }
+  return %changed, %r : tensor<4xf32>, tensor<?xf32>
+}
