@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,12 @@ def shared(n: int) -> Graph:
 def blocks(n: int) -> Graph:
     """Like `shared`, with a callee of several blocks."""
     return [Function("leaf", [], branches=True)], ["leaf"] * n
+
+
+def guards(n: int) -> Graph:
+    """Like `chain`, and each function may return early."""
+    functions, roots = chain(n)
+    return [replace(function, branches=True) for function in functions], roots
 
 
 def fanout(n: int) -> Graph:
@@ -80,7 +86,7 @@ def clique(n: int) -> Graph:
 
 SHAPES: dict[str, Callable[[int], Graph]] = {
     shape.__name__: shape
-    for shape in (chain, shared, blocks, fanout, many, diamond, ring, tangle, clique)
+    for shape in (chain, shared, blocks, guards, fanout, many, diamond, ring, tangle, clique)
 }
 
 

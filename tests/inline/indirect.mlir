@@ -47,3 +47,28 @@ llvm.func @main(%x: i32) -> i32 {
   %1 = llvm.call @apply(%g, %0) : (!llvm.ptr, i32) -> i32
   llvm.return %1 : i32
 }
+
+// -----
+
+func.func private @overwrite(%p: !llvm.ptr) {
+  %five = arith.constant 5 : i64
+  llvm.store %five, %p : i64, !llvm.ptr
+  return
+}
+
+func.func private @other(!llvm.ptr)
+
+// The attributes of a call outlast its becoming direct, however late that is.
+// CHECK-LABEL: func @keeps_attributes
+// CHECK:         %[[COPY:.*]] = llvm.alloca
+// CHECK:         llvm.store %{{.*}}, %[[COPY]]
+// CHECK-NEXT:    call @overwrite(%arg0) {no_inline}
+func.func @keeps_attributes(%p: !llvm.ptr) {
+  %true = arith.constant true
+  %f = constant @overwrite : (!llvm.ptr) -> ()
+  %g = constant @other : (!llvm.ptr) -> ()
+  "func.call_indirect"(%f, %p) <{arg_attrs = [{llvm.byval = i64}]}> : ((!llvm.ptr) -> (), !llvm.ptr) -> ()
+  %picked = arith.select %true, %f, %g : (!llvm.ptr) -> ()
+  call_indirect %picked(%p) {no_inline} : (!llvm.ptr) -> ()
+  return
+}

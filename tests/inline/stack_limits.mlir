@@ -1,9 +1,9 @@
 // RUN: braid-opt %s --split-input-file --braid-inline=remarks --verify-diagnostics | FileCheck %s
 
 func.func @large(%x: i8, %i: index) {
-  %m = memref.alloca() : memref<600000xi8>
-  memref.store %x, %m[%i] : memref<600000xi8>
-  %y = memref.load %m[%i] : memref<600000xi8>
+  %m = memref.alloca() : memref<40000xi8>
+  memref.store %x, %m[%i] : memref<40000xi8>
+  %y = memref.load %m[%i] : memref<40000xi8>
   vector.print %y : i8
   return
 }
@@ -38,6 +38,53 @@ func.func @dynamic(%x: i8, %i: index) {
   memref.store %x, %m[%i] : memref<?xi8>
   %y = memref.load %m[%i] : memref<?xi8>
   vector.print %y : i8
+  return
+}
+
+// A size that the call makes constant counts like any other.
+func.func @constant_size(%x: i8) {
+  %size = arith.constant 100000 : index
+  // expected-remark @+1 {{the caller's stack frame would grow too large}}
+  call @dynamic(%x, %size) : (i8, index) -> ()
+  return
+}
+
+func.func @dynamic_and_recursive(%x: i8, %i: index) {
+  // expected-remark @+1 {{the caller's stack frame would grow too large}}
+  call @dynamic(%x, %i) : (i8, index) -> ()
+  // expected-remark @+1 {{the callee is recursive}}
+  call @dynamic_and_recursive(%x, %i) : (i8, index) -> ()
+  return
+}
+
+func.func @call_back(%f: (i8, index) -> (), %x: i8, %i: index) attributes {no_inline} {
+  // expected-remark @+1 {{the callee is not known}}
+  call_indirect %f(%x, %i) : (i8, index) -> ()
+  return
+}
+
+func.func @recursive_by_pointer(%x: i8, %i: index) {
+  // expected-remark @+1 {{the caller's stack frame would grow too large}}
+  call @small(%x, %i) : (i8, index) -> ()
+  %self = constant @recursive_by_pointer : (i8, index) -> ()
+  // expected-remark @+1 {{the callee is marked no_inline}}
+  call @call_back(%self, %x, %i) : ((i8, index) -> (), i8, index) -> ()
+  return
+}
+
+func.func @restores(%token: !async.token) {
+  %saved = llvm.intr.stacksave : !llvm.ptr
+  async.await %token : !async.token
+  llvm.intr.stackrestore %saved : !llvm.ptr
+  return
+}
+
+func.func @restore_in_task(%first: !async.token) {
+  %token = async.execute {
+    // expected-remark @+1 {{'async.execute' prevents releasing the callee's stack memory}}
+    func.call @restores(%first) : (!async.token) -> ()
+    async.yield
+  }
   return
 }
 

@@ -34,3 +34,11 @@ func.func @main(%c: i1, %n: index, %token: !async.token) {
   }
   return
 }
+
+async.func @coroutine(%holds: i1, %token: !async.token) -> !async.token {
+  // expected-remark @+1 {{inlined call}}
+  func.call @wait(%token) : (!async.token) -> ()
+  // expected-remark @+1 {{the callee's 'cf.assert' would fail the task}}
+  func.call @check(%holds) : (i1) -> ()
+  return
+}

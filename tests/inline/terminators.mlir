@@ -92,3 +92,37 @@ llvm.func @dialects_have_their_say() attributes {personality = @personality} {
 ^done:
   llvm.return
 }
+
+// -----
+
+func.func @identity(%x: i32) -> i32 {
+  return %x : i32
+}
+
+func.func @own_result() {
+  return
+^dead:
+  // The simplifier erases this block, so no remark is left to make.
+  %r = call @identity(%r) : (i32) -> i32
+  cf.br ^dead
+}
+
+func.func @either(%c: i1, %x: i32, %y: i32) -> i32 {
+  cf.cond_br %c, ^first, ^second
+^first:
+  %sum = arith.addi %x, %y : i32
+  return %sum : i32
+^second:
+  return %y : i32
+}
+
+func.func @in_scope(%c: i1, %x: i32, %size: index) {
+  memref.alloca_scope {
+    %m = memref.alloca(%size) : memref<?xi32>
+    // expected-remark @+1 {{upstream cannot lower the callee's blocks within 'memref.alloca_scope'}}
+    %r = func.call @either(%c, %x, %x) : (i1, i32, i32) -> i32
+    "app.use"(%r, %m) : (i32, memref<?xi32>) -> ()
+  }
+  "app.end"() : () -> ()
+  return
+}

@@ -12,6 +12,8 @@ using namespace affine;
 
 /// The most ops that one node of an affine expression is lowered to.
 static constexpr int64_t kOpsPerDivision = 10;
+/// An op with an operand that takes longer to check is lowered.
+static constexpr unsigned kMaxCheckSteps = 256;
 
 namespace {
 /// Affine expressions and the dimensions and symbols that they are applied to.
@@ -38,6 +40,10 @@ static SmallVector<Application, 2> getApplications(Operation *op) {
             return {
                 Application(access.getAffineMap(), access.getMapOperands())};
           })
+      .Case<AffineApplyOp, AffineMinOp, AffineMaxOp>(
+          [](auto compute) -> Result {
+            return {Application(compute.getMap(), compute->getOperands())};
+          })
       .Case([](AffineIfOp branch) -> Result {
         return {Application(branch.getIntegerSet(), branch.getOperands())};
       })
@@ -60,8 +66,7 @@ bool isAffineOp(Operation *op) {
 
 Obstacle planAffineOp(Operation *op, Placement &placement) {
   // These take any index.
-  if (isa<AffineApplyOp, AffineMinOp, AffineMaxOp, AffineLinearizeIndexOp,
-          AffineDelinearizeIndexOp, AffineYieldOp>(op))
+  if (isa<AffineLinearizeIndexOp, AffineDelinearizeIndexOp, AffineYieldOp>(op))
     return std::nullopt;
 
   SmallVector<Application, 2> applications = getApplications(op);
@@ -87,13 +92,36 @@ Obstacle planAffineOp(Operation *op, Placement &placement) {
   return std::nullopt;
 }
 
+/// Upstream checks an operand by following every path through the ops that
+/// compute it, and so does its verifier. Returns whether `steps` suffice.
+static bool isQuickToCheck(Value value, Region *scope, unsigned &steps) {
+  if (!steps)
+    return false;
+  --steps;
+  Operation *op = value.getDefiningOp();
+  return !op || op->getParentRegion() == scope || !isPure(op) ||
+         llvm::all_of(op->getOperands(), [&](Value operand) {
+           return isQuickToCheck(operand, scope, steps);
+         });
+}
+
 static bool followsRules(Operation *op) {
   Region *scope = getAffineScope(op);
-  for (const Application &application : getApplications(op))
-    for (auto [position, operand] : llvm::enumerate(application.operands))
-      if (position < application.numDims ? !isValidDim(operand, scope)
-                                         : !isValidSymbol(operand, scope))
+  // These take any index, except a dimension in the place of a symbol.
+  bool onlyComputes = isa<AffineApplyOp, AffineMinOp, AffineMaxOp>(op);
+  for (const Application &application : getApplications(op)) {
+    for (auto [position, operand] : llvm::enumerate(application.operands)) {
+      if (unsigned steps = kMaxCheckSteps;
+          !isQuickToCheck(operand, scope, steps))
         return false;
+      bool isValid = position < application.numDims
+                         ? onlyComputes || isValidDim(operand, scope)
+                         : isValidSymbol(operand, scope) ||
+                               (onlyComputes && !isValidDim(operand, scope));
+      if (!isValid)
+        return false;
+    }
+  }
   return true;
 }
 

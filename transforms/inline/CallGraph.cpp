@@ -265,7 +265,7 @@ void CallGraph::refresh(Function &function) {
   if (llvm::any_of(summary.calls, [&](const CallSite &site) {
         return site.callee == &function;
       }))
-    function.isInCycle = function.cutsCycle = true;
+    function.mayRecur = function.cutsCycle = true;
 }
 
 void CallGraph::noteInlining(Function &caller, const CallSite &site,

@@ -72,7 +72,8 @@ struct Function {
   bool isAddressTaken = false;
   bool isNoInline = false;
   bool isAlwaysInline = false;
-  bool isInCycle = false;
+  /// Whether it may be on a cycle of calls, indirect ones included.
+  bool mayRecur = false;
   /// Every cycle of calls has such a function. It is never copied.
   bool cutsCycle = false;
 

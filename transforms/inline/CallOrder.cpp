@@ -40,12 +40,34 @@ static bool markCycles(Node &start) {
     found |= isCycle;
     for (Node *node : *component) {
       if (Function *function = node->function) {
-        function->isInCycle = isCycle;
+        function->mayRecur = isCycle;
         function->cutsCycle &= isCycle;
       }
     }
   }
   return found;
+}
+
+/// Any indirect call may lead to any function whose address is taken.
+static void markPointerCycles(Node &start) {
+  Node pointer;
+  SmallVector<Node *> callers;
+  for (Node *node : start.callees) {
+    if (node->function->isAddressTaken)
+      pointer.callees.push_back(node);
+    if (node->function->summary.hasIndirectCalls)
+      callers.push_back(node);
+  }
+  for (Node *node : callers)
+    node->callees.push_back(&pointer);
+  for (auto component = llvm::scc_begin(&pointer); !component.isAtEnd();
+       ++component)
+    if (component.hasCycle())
+      for (Node *node : *component)
+        if (node->function)
+          node->function->mayRecur = true;
+  for (Node *node : callers)
+    node->callees.pop_back();
 }
 
 /// Every cycle has an edge that points back in the search, so cutting one end
@@ -87,6 +109,7 @@ CallOrder mlir::braid::inlining::orderCalls(CallGraph &graph) {
     order.topDown.push_back(node->function);
 
   bool hasCycles = markCycles(start);
+  markPointerCycles(start);
   if (hasCycles)
     cutCycles(postOrder);
   for (Node *node : postOrder)

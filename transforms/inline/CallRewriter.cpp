@@ -57,6 +57,19 @@ static Block *splitAfter(Operation *op) {
   return block;
 }
 
+/// Returns the block to which `block` does nothing but pass its arguments on.
+static Block *findForwardingTarget(Block &block) {
+  auto branch = dyn_cast<BranchOpInterface>(block.front());
+  if (!branch || branch->getNumSuccessors() != 1 ||
+      !isMemoryEffectFree(branch) || !branch->getAttrDictionary().empty() ||
+      !llvm::equal(branch->getOperands(), block.getArguments()) ||
+      !llvm::all_of(block.getArguments(), std::mem_fn(&Value::hasOneUse)))
+    return nullptr;
+  Block *target = branch->getSuccessor(0);
+  return target->getArgumentTypes() == block.getArgumentTypes() ? target
+                                                                : nullptr;
+}
+
 static DictionaryAttr getAttrsAt(ArrayAttr all, unsigned position,
                                  MLIRContext *context) {
   return all ? cast<DictionaryAttr>(all[position])
@@ -83,7 +96,7 @@ private:
   bool willHoistConstants();
   void adaptBody(BlockRange blocks);
   Operation *joinFlat(Block &block);
-  void joinBlocks(Block &entry, Block *continuation);
+  bool joinBlocks(Block &entry, Block *continuation);
 
   CallRewriter &rewriter;
   const InlinerInterface &hooks;
@@ -200,7 +213,17 @@ void CallRewriter::Step::adaptBody(BlockRange blocks) {
                     *placement.stack.frame);
   for (Operation *tailCall : placement.stack.tailCalls)
     clearTailCall(mapping.lookupOrDefault(tailCall));
+  // The LLVM dialect hoists slots to the start of a parallel loop's body, which
+  // is outside the bracket.
+  SmallVector<Operation *, 0> slots;
+  for (Operation *allocation : placement.stack.bracketed)
+    if (Operation *slot = mapping.lookupOrDefault(allocation);
+        slot->getBlock() == &*blocks.begin())
+      slots.push_back(slot);
   hooks.processInlinedCallBlocks(call, blocks);
+  for (Operation *slot : slots)
+    if (slot->getBlock() != &*blocks.begin())
+      slot->moveBefore(&blocks.begin()->front());
   for (Operation *standIn : standIns) {
     standIn->replaceAllUsesWith(standIn->getOperands());
     standIn->erase();
@@ -222,21 +245,27 @@ Operation *CallRewriter::Step::joinFlat(Block &block) {
 }
 
 /// Makes the body return to `continuation`, which is where the call ends up.
-void CallRewriter::Step::joinBlocks(Block &entry, Block *continuation) {
+/// Returns true if that only branches on, and was bypassed: the canonicalizer
+/// takes quadratic time over a chain of such blocks.
+bool CallRewriter::Step::joinBlocks(Block &entry, Block *continuation) {
   builder.setInsertionPointToStart(continuation);
   for (auto [result, type] :
        llvm::zip_equal(call->getResults(), callee.getResultTypes()))
     result.replaceAllUsesWith(
         passResult(continuation->addArgument(type, call.getLoc()),
                    result.getResultNumber()));
+  Block *bypass = placement.stack.restoresStack
+                      ? nullptr
+                      : findForwardingTarget(*continuation);
   for (Block *exit : placement.exits)
     hooks.handleTerminator(mapping.lookupOrDefault(exit)->getTerminator(),
-                           continuation);
+                           bypass ? bypass : continuation);
 
   Block *head = call->getBlock();
   head->getOperations().splice(head->end(), entry.getOperations());
   entry.erase();
   call->moveBefore(continuation, builder.getInsertionPoint());
+  return bypass;
 }
 
 OpenCall CallRewriter::Step::run(function_ref<void(BlockRange)> inspect) {
@@ -258,7 +287,7 @@ OpenCall CallRewriter::Step::run(function_ref<void(BlockRange)> inspect) {
   if (placement.isFlat)
     open.terminator = joinFlat(*blocks.begin());
   else
-    joinBlocks(*blocks.begin(), continuation);
+    open.isBypassed = joinBlocks(*blocks.begin(), continuation);
   if (savedStack) {
     builder.setInsertionPoint(call);
     restoreStack(builder, savedStack);
@@ -277,7 +306,10 @@ void CallRewriter::close(OpenCall open) {
     hooks.handleTerminator(open.terminator, open.call->getResults());
     open.terminator->erase();
   }
-  open.call->erase();
+  if (open.isBypassed)
+    open.call->getBlock()->erase();
+  else
+    open.call->erase();
 }
 
 } // namespace mlir::braid::inlining

@@ -14,6 +14,8 @@ struct OpenCall {
   Operation *call = nullptr;
   /// The return of a flat body, left in the middle of the caller's block.
   Operation *terminator = nullptr;
+  /// Whether the body's returns have bypassed the rest of the call's block.
+  bool isBypassed = false;
 };
 
 /// Carries out decisions, in time that depends on the callee's size and not on

@@ -1,6 +1,7 @@
 #include "braid/transforms/inline/Canonicalizer.h"
 
 #include "braid/compat/Canonicalizer.h"
+#include "braid/transforms/inline/DirectCalls.h"
 #include "braid/transforms/support/Walk.h"
 #include "mlir/IR/RegionKindInterface.h"
 #include "mlir/Rewrite/PatternApplicator.h"
@@ -9,12 +10,16 @@
 
 namespace mlir::braid::inlining {
 
+/// The number of ops from which a nested region is first simplified alone.
+static constexpr size_t kLargeRegion = 256;
+
 FrozenRewritePatternSet collectCanonicalizations(MLIRContext *context) {
   RewritePatternSet patterns(context);
   for (Dialect *dialect : context->getLoadedDialects())
     dialect->getCanonicalizationPatterns(patterns);
   for (RegisteredOperationName name : context->getRegisteredOperations())
     name.getCanonicalizationPatterns(patterns, context);
+  populateDirectCallPatterns(patterns);
   return {std::move(patterns), compat::getFaultyPatterns()};
 }
 
@@ -45,6 +50,70 @@ Canonicalizer::Canonicalizer(MLIRContext *context,
     : dispatcher(RewritePatternSet(
           context, std::make_unique<Dispatcher>(context, patterns))) {}
 
+using Batch = SmallVector<Operation *, 0>;
+
+/// Gives each large region within `op` a batch, inner ones first, and appends
+/// the other ops to `rest`.
+static void findBatches(Operation *op, Batch &rest,
+                        SmallVectorImpl<Batch> &batches) {
+  for (Region &region : op->getRegions()) {
+    size_t first = rest.size();
+    for (Operation &nested : region.getOps()) {
+      rest.push_back(&nested);
+      findBatches(&nested, rest, batches);
+    }
+    if (rest.size() - first >= kLargeRegion) {
+      batches.emplace_back(rest.begin() + first, rest.end());
+      rest.truncate(first);
+    }
+  }
+}
+
+namespace {
+struct ErasedOps : RewriterBase::Listener {
+  void notifyOperationErased(Operation *op) override { ops.insert(op); }
+  DenseSet<Operation *> ops;
+};
+} // namespace
+
+static SmallVector<Batch, 0> findBatches(Operation *function) {
+  SmallVector<Batch, 0> batches;
+  Batch rest;
+  for (Region &region : function->getRegions()) {
+    for (Operation &op : region.getOps()) {
+      prefetchAfter(&op);
+      findBatches(&op, rest, batches);
+    }
+  }
+  return batches;
+}
+
+/// After each rewrite the greedy driver looks again at the ops around it, and
+/// so at all of their bodies. Within a batch, it does not see those ops.
+bool Canonicalizer::runOnLargeRegions(Operation *function) {
+  SmallVector<Batch, 0> batches = findBatches(function);
+  // Folds need not end in unreachable code, where an op may use itself.
+  IRRewriter rewriter(function->getContext());
+  if (!batches.empty() &&
+      succeeded(eraseUnreachableBlocks(rewriter, function->getRegions())))
+    batches = findBatches(function);
+
+  ErasedOps erased;
+  GreedyRewriteConfig config;
+  config.setListener(&erased);
+  bool anyChanged = false;
+  for (Batch &batch : batches) {
+    llvm::erase_if(batch,
+                   [&](Operation *op) { return erased.ops.contains(op); });
+    // The driver starts from the end.
+    std::reverse(batch.begin(), batch.end());
+    bool changed = false;
+    (void)applyOpPatternsGreedily(batch, dispatcher, config, &changed);
+    anyChanged |= changed;
+  }
+  return anyChanged;
+}
+
 /// Only a branch or a cycle of uses can hide dead code from the patterns.
 static bool mayHideDeadCode(Operation *function) {
   auto visit = [](Region *region) {
@@ -59,6 +128,8 @@ void Canonicalizer::run(Operation *function) {
   GreedyRewriteConfig config = compat::getCanonicalizerConfig();
   config.setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled);
   int64_t rounds = config.getMaxIterations();
+  for (int64_t round = 0; round < rounds && runOnLargeRegions(function);)
+    ++round;
   config.setMaxIterations(1);
   IRRewriter rewriter(function->getContext());
   MutableArrayRef<Region> regions = function->getRegions();

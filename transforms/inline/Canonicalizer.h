@@ -21,6 +21,9 @@ public:
   void run(Operation *function);
 
 private:
+  /// Returns whether anything changed.
+  bool runOnLargeRegions(Operation *function);
+
   FrozenRewritePatternSet dispatcher;
 };
 

@@ -31,10 +31,12 @@ enum class Reason : uint8_t {
   DialectRefusesRegion,
   DialectRefusesOp,
   CallTransfersControl,
+  UsesOwnResult,
   SignatureMismatch,
   OutOfScope,
   UnknownTerminator,
   ExitInNestedRegion,
+  BlocksInScope,
   ArgumentPassing,
   RequiredTailCall,
   StackTooLarge,
@@ -78,6 +80,10 @@ struct StackPlan {
   uint64_t bytes = 0;
   /// Whether other allocations remain, to be released after the body.
   bool restoresStack = false;
+  /// Those of them that have a fixed size, but no frame to go to.
+  SmallVector<Operation *, 0> bracketed;
+  /// An upper estimate of the ops that the LLVM dialect adds for allocations.
+  int64_t hookOps = 0;
   /// The callee's tail calls, which promise not to touch its frame, and would
   /// now be promising that of the caller's.
   SmallVector<Operation *, 0> tailCalls;

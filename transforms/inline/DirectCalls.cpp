@@ -5,18 +5,23 @@
 
 namespace mlir::braid::inlining {
 
-static void makeDirect(func::CallIndirectOp call) {
+static LogicalResult makeDirectWithAttrs(func::CallIndirectOp call,
+                                         PatternRewriter &rewriter) {
   auto address = call.getCallee().getDefiningOp<func::ConstantOp>();
-  if (!address || call->getRawDictionaryAttrs().empty())
-    return;
-  OpBuilder builder(call);
+  if (!address || call->getAttrDictionary().empty())
+    return failure();
+  rewriter.setInsertionPoint(call);
   auto direct =
-      func::CallOp::create(builder, call.getLoc(), address.getValue(),
+      func::CallOp::create(rewriter, call.getLoc(), address.getValue(),
                            call.getResultTypes(), call.getArgOperands());
   for (NamedAttribute attr : call->getAttrs())
     direct->setAttr(attr.getName(), attr.getValue());
-  call->replaceAllUsesWith(direct);
-  call.erase();
+  rewriter.replaceOp(call, direct);
+  return success();
+}
+
+void populateDirectCallPatterns(RewritePatternSet &patterns) {
+  patterns.add(makeDirectWithAttrs, /*benefit=*/2);
 }
 
 /// Returns the address that was called, if `call` is now direct.
@@ -47,7 +52,8 @@ void makeCallsDirect(CallGraph &graph, const Function &function) {
     if (op->hasTrait<OpTrait::SymbolTable>())
       return WalkResult::skip();
     if (auto call = dyn_cast<func::CallIndirectOp>(op)) {
-      makeDirect(call);
+      PatternRewriter rewriter(op->getContext());
+      (void)makeDirectWithAttrs(call, rewriter);
       return WalkResult::skip();
     }
     if (auto call = dyn_cast<LLVM::CallOp>(op))

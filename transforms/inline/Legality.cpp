@@ -106,6 +106,12 @@ Obstacle PlacementPlanner::checkCall() {
       !hooks.isLegalToInline(call, callee, isCloned))
     return Verdict(Reason::DialectRefusesCall, call);
 
+  // Unreachable code and graphs may do so.
+  if (llvm::any_of(call->getOperands(), [&](Value operand) {
+        return operand.getDefiningOp() == call;
+      }))
+    return Reason::UsesOwnResult;
+
   auto converts = [&](auto types) {
     return canConvert(std::get<0>(types), std::get<1>(types));
   };
@@ -125,7 +131,8 @@ Obstacle PlacementPlanner::checkDestination() {
   // Whatever held a call can hold its body in these; the affine rules are
   // checked op by op.
   if (isAffineOp(parent) ||
-      isNamed(parent, {"async.execute", "gpu.func", "gpu.launch"}) ||
+      isNamed(parent,
+              {"async.execute", "async.func", "gpu.func", "gpu.launch"}) ||
       hooks.isLegalToInline(&destination, &body, isCloned, arguments))
     return std::nullopt;
 
@@ -205,6 +212,9 @@ Obstacle PlacementPlanner::planControlFlow() {
   if (placement.isFlat)
     return std::nullopt;
 
+  if (isNamed(parent, {"memref.alloca_scope"}))
+    return Verdict(Reason::BlocksInScope, parent);
+
   // An op may be limited to one block without a trait that says so.
   bool takesBlocks = !destination.hasOneBlock() ||
                      isa<scf::ExecuteRegionOp>(parent) ||
@@ -231,7 +241,8 @@ Obstacle PlacementPlanner::checkOp(Operation *op, const Surroundings &around) {
     // In a function it stops the program; in a task it only fails the task.
     if (isNamed(op, {"cf.assert"}))
       return Verdict(Reason::AssertInTask, op);
-    if (around.isInTaskLoop && isNamed(around.task, {"async.execute"}) &&
+    if (around.isInTaskLoop &&
+        isNamed(around.task, {"async.execute", "async.func"}) &&
         isNamed(op, {"async.await", "async.await_all"}))
       return Verdict(Reason::AwaitInTaskLoop, op);
   }
@@ -271,12 +282,11 @@ Obstacle PlacementPlanner::checkBody() {
   Surroundings around;
   around.keepsAffineScope =
       parent->hasTrait<OpTrait::AffineScope>() && !placement.needsWrapper;
-  for (Operation *op = parent; !around.task && !isa<CallableOpInterface>(op);
-       op = op->getParentOp()) {
-    around.isInTaskLoop |= isa<LoopLikeOpInterface>(op);
-    if (isTask(op))
-      around.task = op;
-  }
+  Operation *owner = parent;
+  for (; !isTask(owner) && !isa<CallableOpInterface>(owner);
+       owner = owner->getParentOp())
+    around.isInTaskLoop |= isa<LoopLikeOpInterface>(owner);
+  around.task = isTask(owner) ? owner : nullptr;
   return checkRegion(body, around);
 }
 
@@ -297,8 +307,13 @@ Obstacle planPlacement(const InlinerInterface &hooks, const Function &caller,
 
   StackPlan &stack = placement.stack;
   Obstacle obstacle = planStack(caller, call, callee, stack);
-  placement.extraOps += static_cast<int64_t>(
-      stack.hoisted.size() + 4 * stack.copies.size() + 2 * stack.restoresStack);
+  // The LLVM dialect declares a scope for each `noalias` argument.
+  ArrayAttr argumentAttrs = CallableOpInterface(callee.op).getArgAttrsAttr();
+  placement.extraOps +=
+      stack.hookOps +
+      static_cast<int64_t>((argumentAttrs ? argumentAttrs.size() : 0) +
+                           stack.hoisted.size() + 4 * stack.copies.size() +
+                           2 * stack.restoresStack);
   return obstacle;
 }
 

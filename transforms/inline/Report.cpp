@@ -48,6 +48,8 @@ static const char *getWording(Reason reason) {
     return "no inliner interface allows the callee's '{0}' to be inlined";
   case Reason::CallTransfersControl:
     return "'{0}' has control flow of its own";
+  case Reason::UsesOwnResult:
+    return "the call takes its own result";
   case Reason::SignatureMismatch:
     return "the call's types cannot be converted to the callee's";
   case Reason::OutOfScope:
@@ -56,6 +58,8 @@ static const char *getWording(Reason reason) {
     return "the callee ends in '{0}', which is not a known return";
   case Reason::ExitInNestedRegion:
     return "the callee's '{0}' cannot end a block of a nested region";
+  case Reason::BlocksInScope:
+    return "upstream cannot lower the callee's blocks within '{0}'";
   case Reason::ArgumentPassing:
     return "an argument is passed in memory in a way that needs a call";
   case Reason::RequiredTailCall:

@@ -12,19 +12,21 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/Interfaces/CastInterfaces.h"
 #include "mlir/Interfaces/DataLayoutInterfaces.h"
 
 namespace mlir::braid::inlining {
 
 /// The most that inlining adds to one function's frame. Slots that used to take
-/// turns on the stack are now there together.
-static constexpr uint64_t kMaxFrameBytes = 1 << 20;
+/// turns on the stack are now there together, and stay during its other calls.
+static constexpr uint64_t kMaxFrameBytes = 64 << 10;
 /// The same for a recursive function, which pays at every level.
 static constexpr uint64_t kMaxRecursiveFrameBytes = 128;
 
 bool isTask(Operation *op) {
   return isa<TaskOpInterface>(op) ||
-         op->getName().getStringRef() == "async.execute";
+         llvm::is_contained({"async.execute", "async.func"},
+                            op->getName().getStringRef());
 }
 
 /// Returns whether `op` runs its regions one at a time, on its parent's stack,
@@ -76,8 +78,26 @@ static bool hasLayout(Type type) {
          isa<ComplexType, LLVM::LLVMPointerType>(type);
 }
 
-/// Estimates the size of an allocation whose operands are constants.
-static uint64_t estimateBytes(Operation *allocation) {
+/// Returns the value that `size`, of the callee's, has at `call`, if constant.
+static std::optional<uint64_t> getConstantSize(Value size, CallOpInterface call,
+                                               Region &body) {
+  while (auto cast = size.getDefiningOp<CastOpInterface>()) {
+    if (cast->getNumOperands() != 1)
+      return std::nullopt;
+    size = cast->getOperand(0);
+  }
+  if (auto argument = dyn_cast<BlockArgument>(size);
+      argument && argument.getOwner() == &body.front())
+    size = call.getArgOperands()[argument.getArgNumber()];
+  APInt constant;
+  if (!matchPattern(size, m_ConstantInt(&constant)))
+    return std::nullopt;
+  return constant.getLimitedValue();
+}
+
+/// Estimates the size of an allocation of `body`, if `call` shows it.
+static std::optional<uint64_t>
+estimateBytes(Operation *allocation, CallOpInterface call, Region &body) {
   uint64_t count = 1;
   Type element = allocation->getResult(0).getType();
   if (auto alloca = dyn_cast<LLVM::AllocaOp>(allocation)) {
@@ -89,9 +109,12 @@ static uint64_t estimateBytes(Operation *allocation) {
       if (!ShapedType::isDynamic(extent))
         count = llvm::SaturatingMultiply<uint64_t>(count, extent);
   }
-  for (Value operand : allocation->getOperands())
-    if (APInt extent; matchPattern(operand, m_ConstantInt(&extent)))
-      count = llvm::SaturatingMultiply(count, extent.getLimitedValue());
+  for (Value operand : allocation->getOperands()) {
+    std::optional<uint64_t> extent = getConstantSize(operand, call, body);
+    if (!extent)
+      return std::nullopt;
+    count = llvm::SaturatingMultiply(count, *extent);
+  }
   uint64_t elementBytes = sizeof(uint64_t);
   if (hasLayout(element))
     elementBytes = DataLayout().getTypeSize(element).getFixedValue();
@@ -108,6 +131,7 @@ struct FrameUses {
   SmallVector<Operation *, 0> fixed;
   SmallVector<Operation *, 0> others;
   SmallVector<LLVM::CallOp, 0> tailCalls;
+  bool restoresStack = false;
 };
 } // namespace
 
@@ -125,6 +149,7 @@ void FrameUses::collect(Region &region, bool repeats, bool isParallel) {
                        });
         (isFixed ? fixed : others).push_back(&op);
       }
+      restoresStack |= isa<LLVM::StackRestoreOp>(op);
       if (auto call = dyn_cast<LLVM::CallOp>(op))
         if (call.getTailCallKind() == LLVM::TailCallKind::Tail ||
             call.getTailCallKind() == LLVM::TailCallKind::MustTail)
@@ -201,6 +226,26 @@ static bool llvmHooksSuffice(CallOpInterface call, Region &body,
          llvm::all_of(found.others, isDynamic);
 }
 
+/// The LLVM dialect's hook gives a slot a new constant, and marks its life from
+/// the entry to each return.
+static int64_t countHookOps(CallOpInterface call, Region &body,
+                            const FrameUses &found) {
+  if (!isa<LLVM::CallOp>(call))
+    return 0;
+  int64_t exits = llvm::count_if(body, std::mem_fn(&Block::hasNoSuccessors));
+  return static_cast<int64_t>(found.fixed.size() + found.others.size()) *
+         (2 + exits);
+}
+
+/// A task may be suspended, and then has no stack to come back to.
+static Obstacle checkRestorable(Operation *call) {
+  Operation *owner = call->getParentOp();
+  while (!ownsFrame(owner))
+    owner = owner->getParentOp();
+  return isTask(owner) ? Obstacle(Verdict(Reason::StackNotReleased, owner))
+                       : std::nullopt;
+}
+
 Obstacle planStack(const Function &caller, CallOpInterface call,
                    const Function &callee, StackPlan &plan) {
   if (Obstacle obstacle = planCopies(call, callee.op, plan.copies))
@@ -212,8 +257,12 @@ Obstacle planStack(const Function &caller, CallOpInterface call,
       return Reason::RequiredTailCall;
     plan.tailCalls.push_back(tailCall);
   }
+  if (found.restoresStack)
+    if (Obstacle obstacle = checkRestorable(call))
+      return obstacle;
   if (found.fixed.empty() && found.others.empty() && plan.copies.empty())
     return std::nullopt;
+  plan.hookOps = countHookOps(call, *callee.body, found);
 
   bool leftToHooks = llvmHooksSuffice(call, *callee.body, found);
   Region *region = call->getParentRegion();
@@ -222,17 +271,20 @@ Obstacle planStack(const Function &caller, CallOpInterface call,
     region = region->getParentRegion();
   if (ownsFrame(region->getParentOp())) {
     plan.frame = region;
-    for (Operation *allocation : found.fixed)
-      plan.bytes = llvm::SaturatingAdd(plan.bytes, estimateBytes(allocation));
+    // A size that turns constant makes a slot, which no restore releases.
+    for (Operation *allocation :
+         llvm::concat<Operation *>(found.fixed, found.others))
+      plan.bytes = llvm::SaturatingAdd(
+          plan.bytes, estimateBytes(allocation, call, *callee.body)
+                          .value_or(caller.mayRecur ? kMaxFrameBytes : 0));
     for (const ByValueArgument &copy : plan.copies)
       plan.bytes = llvm::SaturatingAdd(plan.bytes, copy.bytes);
   } else {
+    plan.bracketed = found.fixed;
     llvm::append_range(found.others, std::exchange(found.fixed, {}));
   }
 
-  bool mayRecur = caller.isInCycle ||
-                  (caller.isAddressTaken && caller.summary.hasIndirectCalls);
-  uint64_t limit = mayRecur ? kMaxRecursiveFrameBytes : kMaxFrameBytes;
+  uint64_t limit = caller.mayRecur ? kMaxRecursiveFrameBytes : kMaxFrameBytes;
   if (plan.bytes &&
       llvm::SaturatingAdd(plan.bytes, caller.inlinedStackBytes) > limit)
     return Reason::StackTooLarge;
@@ -246,12 +298,7 @@ Obstacle planStack(const Function &caller, CallOpInterface call,
   for (Operation *allocation : found.others)
     if (!isa<memref::AllocaOp, LLVM::AllocaOp>(allocation))
       return Verdict(Reason::StackNotReleased, allocation);
-  // A task may be suspended, and then has no stack to come back to.
-  while (!ownsFrame(region->getParentOp()))
-    region = region->getParentRegion();
-  if (isTask(region->getParentOp()))
-    return Verdict(Reason::StackNotReleased, region->getParentOp());
-  return std::nullopt;
+  return checkRestorable(call);
 }
 
 void hoistAllocation(Operation *allocation, Region &frame) {
