@@ -137,6 +137,20 @@ func.func private @selected_and_read_by_a_task() {
   return
 }
 
+// CHECK-NEXT: ( 9, 1, 2, 3 )
+// CHECK-NEXT: ( 0, 1, 2, 3 )
+func.func private @there_and_back() {
+  %c0 = arith.constant 0 : index
+  %i9 = arith.constant 9 : i64
+  %t = func.call @iota() : () -> tensor<4xi64>
+  %m = bufferization.to_buffer %t read_only : tensor<4xi64> to memref<4xi64>
+  %back = bufferization.to_tensor %m restrict writable : memref<4xi64> to tensor<4xi64>
+  %changed = tensor.insert %i9 into %t[%c0] : tensor<4xi64>
+  func.call @show(%changed) : (tensor<4xi64>) -> ()
+  func.call @show(%back) : (tensor<4xi64>) -> ()
+  return
+}
+
 ml_program.global private mutable @weights(dense<[1, 2, 3, 4]> : tensor<4xi64>) : tensor<4xi64>
 
 // CHECK-NEXT: ( 1, 2, 3, 4 )
@@ -160,6 +174,7 @@ func.func @main() {
   call @returned_from_the_stack() : () -> ()
   call @passed_to_callees() : () -> ()
   call @selected_and_read_by_a_task() : () -> ()
+  call @there_and_back() : () -> ()
   call @global_tensor() : () -> ()
   return
 }

@@ -163,6 +163,7 @@ Operation *bufferize::findLastReader(bufferization::ToBufferOp op) {
     if (user && last->isBeforeInBlock(user))
       last = user;
     return user && !isHandedOn(use) &&
+           llvm::none_of(use.getOwner()->getResults(), holdsTensor) &&
            use.getOwner()->getParentOfType<TaskOpInterface>() == task;
   });
   return staysInBlock ? last : nullptr;

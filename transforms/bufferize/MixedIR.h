@@ -41,7 +41,7 @@ private:
 };
 
 /// The last op in the block of `op` that uses its memref or a view of that.
-/// Null if the memref may leave the block, or a task uses it.
+/// Null if the memref may leave the block, or a task or a tensor uses it.
 Operation *findLastReader(bufferization::ToBufferOp op);
 
 } // namespace mlir::braid::bufferize
