@@ -6,6 +6,8 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
@@ -26,6 +28,19 @@ static void turnIntoBranch(arith::SelectOp select) {
   branch->setDiscardableAttrs(select->getDiscardableAttrDictionary());
   select->replaceAllUsesWith(branch);
   select.erase();
+}
+
+/// Poison may be any tensor, so it is the smallest.
+static void turnIntoEmpty(ub::PoisonOp poison, RankedTensorType type) {
+  OpBuilder builder(poison);
+  SmallVector<Value> sizes;
+  if (!type.hasStaticShape())
+    sizes.assign(type.getNumDynamicDims(),
+                 arith::ConstantOp::create(builder, poison.getLoc(),
+                                           builder.getIndexAttr(0)));
+  poison->replaceAllUsesWith(
+      tensor::EmptyOp::create(builder, poison.getLoc(), type, sizes));
+  poison.erase();
 }
 
 /// The region of a mask has no room for a copy of the destination.
@@ -93,6 +108,9 @@ void bufferize::normalizeControlFlow(Operation *function) {
     if (auto select = dyn_cast<arith::SelectOp>(op)) {
       if (holdsTensor(select) && !holdsTensor(select.getCondition()))
         turnIntoBranch(select);
+    } else if (auto poison = dyn_cast<ub::PoisonOp>(op)) {
+      if (auto type = dyn_cast<RankedTensorType>(poison.getType()))
+        turnIntoEmpty(poison, type);
     } else if (auto mask = dyn_cast<vector::MaskOp>(op)) {
       if (llvm::any_of(mask.getResults(), holdsTensor))
         unwrapMaskedWrite(mask);

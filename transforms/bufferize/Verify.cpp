@@ -4,6 +4,7 @@
 #include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 
 using namespace mlir;
 using namespace mlir::braid;
@@ -44,6 +45,8 @@ static bool canBufferize(Operation *op) {
     return !returnsBeforeItEnds(function);
   if (!op->getParentOfType<FunctionOpInterface>() || !isOrdered(op))
     return false;
+  if (auto poison = dyn_cast<ub::PoisonOp>(op))
+    return isa<RankedTensorType>(poison.getType());
   if (getOwnModel(op))
     return llvm::all_of(op->getRegions(), [&](Region &region) {
       return region.getBlocks().size() < 2 || !passesTensorsThroughRegions(op);
