@@ -107,7 +107,6 @@ static void writeIntoSlices(Operation *function, const Semantics &semantics,
 /// its first write.
 static void sinkEmptyTensors(ArrayRef<tensor::EmptyOp> empties,
                              const DenseMap<Operation *, Operation *> &pairs) {
-
   for (tensor::EmptyOp empty : empties) {
     for (OpOperand *use :
          llvm::to_vector(llvm::make_pointer_range(empty->getUses()))) {
