@@ -30,9 +30,29 @@ View AliasTracker::share(Value origin, ArrayRef<Buffer *> shared) {
   return view;
 }
 
+View AliasTracker::splitPart(Value origin, const View &whole, bool isWritable) {
+  View view = share(origin, whole.buffer);
+  view.buffer->readOnlyReason =
+      isWritable ? "" : "the slice stays in the tensor that it was taken from";
+  view.buffer->isExposed = whole.buffer->isExposed;
+  view.slice = whole.slice;
+  view.isUndefined = whole.isUndefined;
+  return view;
+}
+
+void AliasTracker::mergePart(Buffer *part, Buffer *whole) {
+  for (Value value : std::exchange(part->values, {})) {
+    if (!isAlive(value) || views.at(value).buffer != part)
+      continue;
+    views[value].buffer = whole;
+    retain(value);
+    drop(part);
+  }
+}
+
 void AliasTracker::collectPins(Buffer *buffer,
                                SmallVectorImpl<Buffer *> &pins) {
-  // Only a writable buffer is ever pinned, and it pins nothing itself.
+  // A buffer pins the pins of its pins too, so one level is all of them.
   if (buffer->isWritable() && buffer->users)
     pins.push_back(buffer);
   for (Buffer *pin : buffer->pins)
@@ -54,19 +74,19 @@ void AliasTracker::drop(Buffer *buffer) {
 }
 
 void AliasTracker::openSlice(Operation *extraction) {
-  openSlices.insert(extraction);
-  hold(getView(extraction->getOperand(0)).buffer, extraction);
+  hold(openSlices[extraction] = getView(extraction->getResult(0)).buffer,
+       extraction);
 }
 
 void AliasTracker::closeSlice(Operation *extraction) {
+  drop(openSlices.at(extraction));
   openSlices.erase(extraction);
-  drop(getView(extraction->getOperand(0)).buffer);
 }
 
 unsigned AliasTracker::countOpenSlices(const View &view) const {
   unsigned count = 0;
   for (Operation *slice = view.slice; slice;) {
-    count += openSlices.contains(slice);
+    count += openSlices.lookup(slice) == view.buffer;
     slice = getView(slice->getOperand(0)).slice;
   }
   return count;

@@ -14,7 +14,7 @@ struct Buffer {
   StringRef readOnlyReason;
   /// Its live values, and whatever else needs its contents.
   unsigned users = 0;
-  /// A read-only buffer may really be any of these, and so uses them.
+  /// It may really be any of these, or a part of them, and so uses them.
   SmallVector<Buffer *, 1> pins = {};
   /// Its values, the latest last, to name one in a remark. Some are dead.
   SmallVector<Value, 2> values = {};
@@ -50,6 +50,11 @@ protected:
   /// A read-only view that may be of any of `buffers`.
   View share(Value origin, ArrayRef<Buffer *> buffers);
 
+  /// A view of a slice of `whole` that counts its users apart from the rest,
+  /// until `mergePart`.
+  View splitPart(Value origin, const View &whole, bool isWritable);
+  void mergePart(Buffer *part, Buffer *whole);
+
   /// Appends the buffers that a reader of `buffer` must keep from being
   /// written: those that a live value could still write.
   static void collectPins(Buffer *buffer, SmallVectorImpl<Buffer *> &pins);
@@ -72,7 +77,7 @@ private:
 
   std::deque<Buffer> buffers;
   DenseMap<Value, View> views;
-  DenseSet<Operation *> openSlices;
+  DenseMap<Operation *, Buffer *> openSlices;
 };
 
 } // namespace mlir::braid::bufferize

@@ -1,6 +1,7 @@
 #include "Prepare.h"
 
 #include "Markers.h"
+#include "Partitions.h"
 #include "Slices.h"
 #include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
@@ -14,28 +15,48 @@ using namespace mlir::braid::bufferize;
 
 /// Enough for the index arithmetic that people write.
 static constexpr unsigned maxHoistedDepth = 8;
+/// The most uses of a value that is computed in the slice that it goes to.
+static constexpr unsigned maxUses = 16;
+
+/// The order of the ops of a function, inner ones first.
+using Positions = DenseMap<Operation *, unsigned>;
+
+/// Whether the other uses of the value of `last` only read it, and no later.
+static bool isLastUse(OpOperand &last, const Semantics &semantics,
+                      const Positions &positions) {
+  auto isDone = [&](OpOperand &use) {
+    Operation *user = use.getOwner();
+    return &use == &last ||
+           (positions.lookup(user) <= positions.at(last.getOwner()) &&
+            !user->hasTrait<OpTrait::IsTerminator>() &&
+            !matchOwnControlFlow(user) && !semantics.getAccess(use).writes &&
+            !semantics.getAliases(use).getNumAliases());
+  };
+  auto uses = last.get().getUses();
+  return llvm::hasNItemsOrLess(uses, maxUses) && llvm::all_of(uses, isDone);
+}
 
 /// Follows the source of `insert` back through updates to the write that began
 /// it in an empty tensor.
 static OpOperand *findFirstWrite(tensor::InsertSliceOp insert,
-                                 const Semantics &semantics) {
-  Value value = insert.getSource();
-  while (value.hasOneUse()) {
-    auto writer = value.getDefiningOp<DestinationStyleOpInterface>();
+                                 const Semantics &semantics,
+                                 const Positions &positions) {
+  for (OpOperand *use = &insert.getSourceMutable();
+       isLastUse(*use, semantics, positions);) {
+    auto writer = use->get().getDefiningOp<DestinationStyleOpInterface>();
     if (!writer || writer->getBlock() != insert->getBlock())
       return nullptr;
-    OpOperand *dest = writer.getTiedOpOperand(cast<OpResult>(value));
-    value = dest->get();
-    if (value.getDefiningOp<tensor::EmptyOp>())
-      return semantics.getAccess(*dest).reads ? nullptr : dest;
+    use = writer.getTiedOpOperand(cast<OpResult>(use->get()));
+    if (use->get().getDefiningOp<tensor::EmptyOp>())
+      return semantics.getAccess(*use).reads ? nullptr : use;
   }
   return nullptr;
 }
 
 /// Returns whether `value` is defined before `user`, after moving there the
 /// arithmetic that computes it, up to `depth` ops deep.
-static bool hoist(Value value, Operation *user,
-                  DenseMap<Operation *, unsigned> &positions, unsigned depth) {
+static bool hoist(Value value, Operation *user, Positions &positions,
+                  unsigned depth) {
   Operation *op = value.getDefiningOp();
   unsigned position = positions.at(user);
   if (positions.lookup(op) < position)
@@ -52,52 +73,64 @@ static bool hoist(Value value, Operation *user,
 }
 
 /// An elementwise op can write over the very slice that it reads.
-static Value findSameSlice(Operation *reader, tensor::InsertSliceOp insert) {
+static Value findSameSlice(Operation *reader, Value whole,
+                           tensor::InsertSliceOp insert) {
   for (Value operand : reader->getOperands())
     if (auto slice = operand.getDefiningOp<tensor::ExtractSliceOp>();
         slice && slice->getBlock() == insert->getBlock() &&
-        slice.getSource() == insert.getDest() &&
-        slice.getType() == insert.getSourceType() &&
-        slice.isSameAs(insert, isEqualConstantIntOrValue))
+        slice.getSource() == whole && isInverse(slice, insert))
       return slice;
   return nullptr;
 }
 
 /// If the slice turns out to be in use, the write gets a new buffer after all.
-static void writeIntoSlices(Operation *function, const Semantics &semantics,
-                            SmallVectorImpl<tensor::EmptyOp> &empties) {
+static void writeIntoSlices(Operation *function, const Semantics &semantics) {
   SmallVector<tensor::InsertSliceOp> inserts;
-  DenseMap<Operation *, unsigned> positions;
+  Positions positions;
   walkAhead(function, [&](Operation *op) {
     positions.try_emplace(op, positions.size());
     if (auto insert = dyn_cast<tensor::InsertSliceOp>(op))
       inserts.push_back(insert);
   });
 
+  // The empty tensors that serve one chain, and precede its writes so far.
+  DenseSet<Operation *> ownEmpties;
   for (tensor::InsertSliceOp insert : inserts) {
-    OpOperand *first = findFirstWrite(insert, semantics);
+    OpOperand *first = findFirstWrite(insert, semantics, positions);
     if (!first)
       continue;
     Operation *writer = first->getOwner();
     auto comesFirst = [&](Value value) {
       return hoist(value, writer, positions, maxHoistedDepth);
     };
-    auto empty = insert.getDest().getDefiningOp<tensor::EmptyOp>();
+    // Earlier insertions of other slices may still be to come.
+    OpOperand *whole = &findChainStart(insert).getDestMutable();
+    if (comesFirst(insert.getDest()) &&
+        !findSameSlice(writer, whole->get(), insert))
+      whole = &insert.getDestMutable();
+    auto empty = whole->get().getDefiningOp<tensor::EmptyOp>();
     if (!(empty ? llvm::all_of(empty->getOperands(), comesFirst)
-                : comesFirst(insert.getDest())) ||
+                : comesFirst(whole->get())) ||
         !llvm::all_of(insert->getOperands().drop_front(2), comesFirst))
       continue;
 
-    if (Value slice = findSameSlice(writer, insert)) {
+    if (Value slice = findSameSlice(writer, whole->get(), insert)) {
       first->set(slice);
       continue;
     }
     OpBuilder builder(writer);
-    if (empty)
-      insert.getDestMutable().set(
-          empties.emplace_back(cast<tensor::EmptyOp>(builder.clone(*empty))));
+    if (empty && !(ownEmpties.contains(empty) && comesFirst(empty))) {
+      Operation *own = empty;
+      if (ownEmpties.contains(empty))
+        own->moveBefore(writer);
+      else
+        own = builder.clone(*empty);
+      ownEmpties.insert(own);
+      positions[own] = positions.at(writer) - 1;
+      whole->set(own->getResult(0));
+    }
     first->set(tensor::ExtractSliceOp::create(
-        builder, insert.getLoc(), insert.getSourceType(), insert.getDest(),
+        builder, insert.getLoc(), insert.getSourceType(), whole->get(),
         insert.getMixedOffsets(), insert.getMixedSizes(),
         insert.getMixedStrides()));
   }
@@ -171,7 +204,7 @@ void bufferize::chooseDestinations(Function &function,
   DenseMap<Operation *, Operation *> pairs;
   if (function.hasInsertions) {
     sinkExtractions(function.op);
-    writeIntoSlices(function.op, semantics, empties);
+    writeIntoSlices(function.op, semantics);
     pairs = findSlicePairs(function.op);
   }
   sinkEmptyTensors(empties, pairs);

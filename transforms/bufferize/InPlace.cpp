@@ -1,8 +1,5 @@
-#include "InPlace.h"
-
-#include "Aliasing.h"
 #include "MixedIR.h"
-#include "Slices.h"
+#include "WritePlanner.h"
 #include "mlir/Analysis/TopologicalSortUtils.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -17,64 +14,11 @@ static constexpr size_t maxSharingSlots = 8;
 
 static bool isTensor(Value value) { return isa<TensorType>(value.getType()); }
 
-namespace {
-/// The operands through which one op uses each buffer.
-using Uses = llvm::SmallDenseMap<Buffer *, SmallVector<OpOperand *, 2>>;
-using Harmless = function_ref<bool(OpOperand &)>;
-
-class Planner : AliasTracker {
-public:
-  Planner(Function &function, const Semantics &semantics,
-          const Lifetimes &lifetimes, DenseMap<Operation *, Operation *> pairs)
-      : AliasTracker(lifetimes), function(function), semantics(semantics),
-        slicePairs(std::move(pairs)),
-        updated(findUpdatedValues(function, semantics, lifetimes)) {}
-
-  FailureOr<InPlacePlan> run();
-
-private:
-  void visit(Operation *op) override;
-  void visitOp(Operation *op);
-  void visitRegions(Operation *op);
-  void visitInsertion(Operation *op, Insertion insertion);
-  void visitBranch(ControlFlow flow);
-  void visitLoop(ControlFlow flow);
-  void visitTask(TaskOpInterface task);
-
-  Uses getUses(Operation *op);
-  std::optional<Note> findConflict(OpOperand &write, Uses &uses,
-                                   Harmless isHarmless = nullptr);
-  bool liesOutside(const View &view, Operation *slice, Value whole);
-  bool isReshaped(const View &view, Operation *extraction);
-  void detour(OpOperand &operand, Note note, bool needsContents = true);
-  bool hasDetour(OpOperand &operand) { return plan.detours.contains(&operand); }
-  void consume(OpOperand &operand, Uses &uses, Harmless isHarmless = nullptr);
-  void leaveSlices(OpOperand &operand);
-  void exitExclusively(Operation *terminator);
-  void separateInits(ControlFlow flow, ArrayRef<unsigned> shared);
-  std::optional<Function::Alias> findArgument(const View &view);
-
-  Function &function;
-  const Semantics &semantics;
-  DenseMap<Operation *, Operation *> slicePairs;
-  TaskEnds taskEnds;
-  DenseSet<Value> updated;
-  /// What tasks and memrefs read, by the op after which they no longer do.
-  DenseMap<Operation *, SmallVector<Buffer *>> heldUntil;
-  /// The arguments that an internal function only reads, and may return as is.
-  DenseMap<Buffer *, unsigned> returnable;
-  /// What the parallel insertions of one terminator have written so far.
-  SmallPtrSet<Buffer *, 4> insertedInto;
-  InPlacePlan plan;
-  bool hasError = false;
-};
-} // namespace
-
 //===----------------------------------------------------------------------===//
 // The rule
 //===----------------------------------------------------------------------===//
 
-Uses Planner::getUses(Operation *op) {
+WritePlanner::Uses WritePlanner::getUses(Operation *op) {
   Uses uses;
   for (OpOperand &operand : op->getOpOperands())
     if (semantics.getAccess(operand).touches)
@@ -84,8 +28,8 @@ Uses Planner::getUses(Operation *op) {
 
 /// `write` is safe if each user of its buffer is a slice that it lies within,
 /// or a value that dies here after uses that the write cannot disturb.
-std::optional<Note> Planner::findConflict(OpOperand &write, Uses &uses,
-                                          Harmless isHarmless) {
+std::optional<Note> WritePlanner::findConflict(OpOperand &write, Uses &uses,
+                                               Harmless isHarmless) {
   Operation *op = write.getOwner();
   View view = getView(write.get());
   Buffer *buffer = view.buffer;
@@ -103,9 +47,14 @@ std::optional<Note> Planner::findConflict(OpOperand &write, Uses &uses,
   }
   if (buffer->users == dying.size() + countOpenSlices(view))
     return std::nullopt;
+  return explainUsers(buffer, op,
+                      [&](Value value) { return dying.contains(value); });
+}
 
-  if (Value live = findLiveValue(
-          buffer, [&](Value value) { return dying.contains(value); })) {
+/// Names a user of `buffer` that keeps `op` from writing it.
+Note WritePlanner::explainUsers(Buffer *buffer, Operation *op,
+                                function_ref<bool(Value)> isIgnored) {
+  if (Value live = findLiveValue(buffer, isIgnored)) {
     Operation *user = lifetimes.getLastUser(live, getHome(live));
     if (user == op)
       return Note{"the next iteration needs the same tensor", live.getLoc()};
@@ -116,39 +65,25 @@ std::optional<Note> Planner::findConflict(OpOperand &write, Uses &uses,
               (buffer->holder ? buffer->holder : op)->getLoc()};
 }
 
-/// Whether `view` is a part of `whole` that `slice` of it does not touch.
-bool Planner::liesOutside(const View &view, Operation *slice, Value whole) {
-  auto own = view.origin.getDefiningOp<tensor::ExtractSliceOp>();
-  return own && getView(own.getSource()).origin == getView(whole).origin &&
-         areDisjointSlices(own, slice);
-}
-
-/// Whether `view` is the result of `extraction`, but for reshapes.
-bool Planner::isReshaped(const View &view, Operation *extraction) {
-  Operation *op = view.origin.getDefiningOp();
-  while (isReshape(op))
-    op = getView(op->getOperand(0)).origin.getDefiningOp();
-  return op && op == extraction;
-}
-
-void Planner::detour(OpOperand &operand, Note note, bool needsContents) {
+void WritePlanner::detour(OpOperand &operand, Note note, bool needsContents) {
   needsContents &= !getView(operand.get()).isUndefined;
   plan.detours[&operand] = {needsContents ? Marker::Copy : Marker::Fresh, note};
 }
 
 /// Makes `operand` the only way to see its buffer from here on.
-void Planner::consume(OpOperand &operand, Uses &uses, Harmless isHarmless) {
+void WritePlanner::consume(OpOperand &operand, Uses &uses,
+                           Harmless isHarmless) {
   if (std::optional<Note> conflict = findConflict(operand, uses, isHarmless))
     detour(operand, *conflict);
 }
 
 /// For a consumed operand whose buffer is about to be lost track of.
-void Planner::leaveSlices(OpOperand &operand) {
+void WritePlanner::leaveSlices(OpOperand &operand) {
   if (!hasDetour(operand) && countOpenSlices(getView(operand.get())))
     detour(operand, {"the slice may not come back to where it was taken from"});
 }
 
-void Planner::exitExclusively(Operation *terminator) {
+void WritePlanner::exitExclusively(Operation *terminator) {
   Uses uses = getUses(terminator);
   for (OpOperand &operand : terminator->getOpOperands()) {
     if (!isTensor(operand.get()) ||
@@ -167,9 +102,14 @@ void Planner::exitExclusively(Operation *terminator) {
 // Single ops
 //===----------------------------------------------------------------------===//
 
-void Planner::visit(Operation *op) {
+void WritePlanner::visit(Operation *op) {
   std::optional<Insertion> insertion = matchInsertion(op);
-  if (insertion) {
+  if (auto found = partitions.find(op); found != partitions.end())
+    split(found->second);
+  if (auto found = parts.find(op); found != parts.end()) {
+    insertion ? insertPart(op, *insertion, found->second)
+              : extractPart(op, found->second);
+  } else if (insertion) {
     visitInsertion(op, *insertion);
   } else if (isa<AwaitOpInterface>(op)) {
     for (Value result : op->getResults())
@@ -187,7 +127,7 @@ void Planner::visit(Operation *op) {
     llvm::for_each(held->second, drop);
 }
 
-void Planner::visitOp(Operation *op) {
+void WritePlanner::visitOp(Operation *op) {
   Uses uses = getUses(op);
   Function *callee = semantics.functions.getInternalCallee(op);
   SmallVector<SmallVector<View, 1>> aliases(op->getNumResults());
@@ -275,7 +215,7 @@ void Planner::visitOp(Operation *op) {
 }
 
 /// These regions may run any number of times, even at once.
-void Planner::visitRegions(Operation *op) {
+void WritePlanner::visitRegions(Operation *op) {
   for (Region &region : op->getRegions()) {
     if (region.empty())
       continue;
@@ -304,56 +244,11 @@ void Planner::visitRegions(Operation *op) {
   }
 }
 
-void Planner::visitInsertion(Operation *op, Insertion insertion) {
-  auto [source, dest] = insertion;
-  View part = getView(source->get()), whole = getView(dest->get());
-  Operation *extraction = slicePairs.lookup(op);
-  bool isParallel = op->getNumResults() == 0;
-  bool overlaps = part.buffer == whole.buffer;
-
-  if (extraction && overlaps && part.origin == extraction->getResult(0)) {
-    plan.finishedInsertions.push_back(op);
-  } else {
-    Uses uses = getUses(op);
-    // Its own open slice is this very use.
-    if (extraction)
-      --whole.buffer->users;
-    std::optional<Note> conflict;
-    if (!isParallel)
-      conflict = findConflict(*dest, uses, [](OpOperand &) { return true; });
-    if (extraction)
-      ++whole.buffer->users;
-
-    if (conflict) {
-      detour(*dest, *conflict, semantics.getAccess(*dest).reads);
-      whole = makeView(op->getResult(0));
-    } else if (overlaps ? !liesOutside(part, op, dest->get()) &&
-                              !isReshaped(part, extraction)
-                        : llvm::is_contained(part.buffer->pins, whole.buffer)) {
-      detour(*source, {"the slice may overlap the place that it goes to"});
-    }
-    // Parallel insertions take effect together, but are made one by one.
-    auto isOverwritten = [&](Buffer *buffer) {
-      return insertedInto.contains(buffer);
-    };
-    if (isParallel && (isOverwritten(part.buffer) ||
-                       llvm::any_of(part.buffer->pins, isOverwritten)))
-      detour(*source, {"another insertion may overwrite the slice first"});
-    if (isParallel)
-      insertedInto.insert(whole.buffer);
-  }
-  whole.isUndefined = false;
-  if (!isParallel)
-    define(op->getResult(0), whole);
-  if (extraction)
-    closeSlice(extraction);
-}
-
 //===----------------------------------------------------------------------===//
 // Control flow
 //===----------------------------------------------------------------------===//
 
-void Planner::visitBranch(ControlFlow flow) {
+void WritePlanner::visitBranch(ControlFlow flow) {
   Operation *op = flow.op;
   SmallVector<Value> handed = getDyingAt(op);
   SmallVector<Edge, 2> exits = flow.getExits();
@@ -413,7 +308,7 @@ void Planner::visitBranch(ControlFlow flow) {
 /// Telling apart the buffers of slots that start as one takes a test for each
 /// pair of them in each iteration. For many slots, copies at the start are
 /// cheaper.
-void Planner::separateInits(ControlFlow flow, ArrayRef<unsigned> shared) {
+void WritePlanner::separateInits(ControlFlow flow, ArrayRef<unsigned> shared) {
   llvm::SmallMapVector<Buffer *, SmallVector<OpOperand *>, 4> starts;
   for (unsigned slot : shared) {
     OpOperand &init = flow.getEntry()[slot];
@@ -429,7 +324,7 @@ void Planner::separateInits(ControlFlow flow, ArrayRef<unsigned> shared) {
         detour(*init, {"many carried tensors start as this one"});
 }
 
-void Planner::visitLoop(ControlFlow flow) {
+void WritePlanner::visitLoop(ControlFlow flow) {
   Operation *op = flow.op;
   Block::BlockArgListType head = flow.getHead();
   Edge entry = flow.getEntry(), back = flow.getBackEdge();
@@ -552,7 +447,7 @@ void Planner::visitLoop(ControlFlow flow) {
 }
 
 /// The body is like a branch, but goes on reading until the task ends.
-void Planner::visitTask(TaskOpInterface task) {
+void WritePlanner::visitTask(TaskOpInterface task) {
   Block &body = task.getTaskBody();
   SmallVector<Buffer *> used;
   for (auto [operand, argument] :
@@ -575,7 +470,7 @@ void Planner::visitTask(TaskOpInterface task) {
       define(result, makeView(result));
 }
 
-std::optional<Function::Alias> Planner::findArgument(const View &view) {
+std::optional<Function::Alias> WritePlanner::findArgument(const View &view) {
   if (auto origin = dyn_cast<BlockArgument>(view.origin))
     return {{origin.getArgNumber(), /*isSame=*/true}};
   if (auto found = returnable.find(view.buffer); found != returnable.end())
@@ -583,7 +478,7 @@ std::optional<Function::Alias> Planner::findArgument(const View &view) {
   return std::nullopt;
 }
 
-FailureOr<InPlacePlan> Planner::run() {
+FailureOr<InPlacePlan> WritePlanner::run() {
   FunctionOpInterface op = function.op;
   bool isOneBlock = op.getFunctionBody().hasOneBlock();
   for (BlockArgument argument : op.getArguments()) {
@@ -622,8 +517,11 @@ FailureOr<InPlacePlan> Planner::run() {
 FailureOr<InPlacePlan> bufferize::planInPlace(Function &function,
                                               const Semantics &semantics) {
   DenseMap<Operation *, Operation *> pairs;
-  if (function.hasInsertions)
+  DenseMap<Operation *, Partition> partitions;
+  if (function.hasInsertions) {
     pairs = findSlicePairs(function.op);
+    partitions = findPartitions(function.op, semantics, pairs);
+  }
   Lifetimes lifetimes(function.op, [&](OpOperand &operand) {
     if (!holdsTensor(operand.get()))
       return false;
@@ -634,5 +532,7 @@ FailureOr<InPlacePlan> bufferize::planInPlace(Function &function,
       return false;
     return semantics.getAccess(operand).touches;
   });
-  return Planner(function, semantics, lifetimes, std::move(pairs)).run();
+  return WritePlanner(function, semantics, lifetimes, std::move(pairs),
+                      std::move(partitions))
+      .run();
 }

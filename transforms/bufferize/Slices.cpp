@@ -43,6 +43,18 @@ static std::pair<Value, int64_t> splitIndex(OpFoldResult index) {
   return {value, 0};
 }
 
+/// Whether `a` ends before `b` starts, as `[0, n)` does before `[n, 2n)`.
+static bool endsBefore(OffsetSizeAndStrideOpInterface a,
+                       OffsetSizeAndStrideOpInterface b, size_t dim) {
+  std::optional<int64_t> start = getConstantIntValue(a.getMixedOffsets()[dim]);
+  auto [sizeBase, size] = splitIndex(a.getMixedSizes()[dim]);
+  auto [nextBase, next] = splitIndex(b.getMixedOffsets()[dim]);
+  return start && sizeBase == nextBase && llvm::isInt<63>(*start) &&
+         llvm::isInt<63>(size) && *start + size <= next &&
+         isConstantIntValue(a.getMixedStrides()[dim], 1) &&
+         getConstantIntValue(b.getMixedStrides()[dim]) > 0;
+}
+
 static bool areDisjointIn(OffsetSizeAndStrideOpInterface a,
                           OffsetSizeAndStrideOpInterface b, size_t dim) {
   auto [baseA, startA] = splitIndex(a.getMixedOffsets()[dim]);
@@ -67,8 +79,17 @@ bool bufferize::areDisjointSlices(Operation *a, Operation *b) {
   auto left = cast<OffsetSizeAndStrideOpInterface>(a),
        right = cast<OffsetSizeAndStrideOpInterface>(b);
   return llvm::any_of(
-      llvm::seq(left.getStaticOffsets().size()),
-      [&](size_t dim) { return areDisjointIn(left, right, dim); });
+      llvm::seq(left.getStaticOffsets().size()), [&](size_t dim) {
+        return areDisjointIn(left, right, dim) ||
+               endsBefore(left, right, dim) || endsBefore(right, left, dim);
+      });
+}
+
+bool bufferize::isInverse(Operation *extraction, Operation *insertion) {
+  auto extract = cast<tensor::ExtractSliceOp>(extraction);
+  return extract.getType() == insertion->getOperand(0).getType() &&
+         extract.isSameAs(cast<OffsetSizeAndStrideOpInterface>(insertion),
+                          isEqualConstantIntOrValue);
 }
 
 bool bufferize::isReshape(Operation *op) {
@@ -146,8 +167,7 @@ bufferize::findSlicePairs(Operation *function) {
     auto &candidates = unpaired[hashSlice(block, dest, op)];
     auto found = llvm::find_if(llvm::reverse(candidates), [&](auto extract) {
       return extract.getSource() == dest && extract->getBlock() == block &&
-             extract.getType() == insertion->source->get().getType() &&
-             op.isSameAs(extract, isEqualConstantIntOrValue);
+             isInverse(extract, op);
     });
     if (found == candidates.rend())
       return;

@@ -16,6 +16,10 @@ std::optional<Insertion> matchInsertion(Operation *op);
 /// Whether two slices of one tensor are sure to have no element in common.
 bool areDisjointSlices(Operation *a, Operation *b);
 
+/// Whether `insertion` writes the very part that `extraction` reads, given one
+/// tensor.
+bool isInverse(Operation *extraction, Operation *insertion);
+
 /// Whether `op` shows the elements of its first operand in the same order.
 bool isReshape(Operation *op);
 

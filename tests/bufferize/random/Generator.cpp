@@ -12,7 +12,8 @@ using namespace mlir::braid::test;
 using std::string;
 
 namespace {
-const string pair = "tensor<2xi64>", quad = "tensor<4xi64>";
+const string pair = "tensor<2xi64>", quad = "tensor<4xi64>",
+             octet = "tensor<8xi64>";
 /// Always of two elements or more.
 const string sized = "tensor<?xi64>";
 
@@ -91,7 +92,7 @@ private:
   void add(const Tensors &tensors) { llvm::append_range(live, tensors); }
 
   string anyType() {
-    return roll(4) ? favorite : Types{pair, quad, sized}[roll(3)];
+    return roll(4) ? favorite : Types{pair, quad, octet, sized}[roll(4)];
   }
   Types anyTypes() {
     Types types(1 + roll(3));
@@ -272,6 +273,78 @@ private:
     live = outer;
     number = outerNumber;
     add({{result, whole.type}});
+  }
+
+  /// Updates the elements before and after a cut that is not a constant. They
+  /// may overlap by one.
+  void sides() {
+    Tensor whole = pick(octet);
+    string cut = value("arith.addi {0}, %c2 : index", below("%c2"));
+    string size = value("arith.addi {0}, %c{1} : index", cut, roll(2));
+    if (roll(2))
+      size = cut;
+    string start = roll(2) ? cut : value("arith.addi {0}, %c1 : index", cut);
+    Types places{llvm::formatv("[{0}] [{1}] [1]", roll(2), size),
+                 llvm::formatv("[{0}] [{1}] [1]", start, size)};
+    Tensors parts;
+    for (const string &place : places)
+      parts.push_back({value("tensor.extract_slice {0}{1} : {2} to {3}",
+                             whole.name, place, octet, sized),
+                       sized});
+    for (unsigned side : {0, 1})
+      parts[side] = map({parts[1 - side]}, parts[side], /*readsOutput=*/true);
+    for (auto [part, place] : llvm::zip_equal(parts, places))
+      whole.name = value("tensor.insert_slice {0} into {1}{2} : {3} into {4}",
+                         part.name, whole.name, place, sized, octet);
+    add({whole});
+  }
+
+  /// Takes a tensor apart, works on the halves, and puts some of them back.
+  void halves(const Tensor &whole) {
+    string type = whole.type == quad ? pair : quad;
+    unsigned size = type == pair ? 2 : 4, stride = 1 + roll(2);
+    auto place = [&](unsigned half) -> string {
+      if (!roll(16))
+        return llvm::formatv("[1] [{0}] [1]", size);
+      return llvm::formatv("[{0}] [{1}] [{2}]",
+                           stride == 1 ? half * size : half, size, stride);
+    };
+    auto extract = [&](unsigned half) {
+      return Tensor{value("tensor.extract_slice {0}{1} : {2} to {3}",
+                          whole.name, place(half), whole.type, type),
+                    type};
+    };
+    llvm::SaveAndRestore usual(favorite, type);
+    Tensors parts{extract(0), extract(1)};
+    auto work = [&](unsigned count) {
+      for (; count; --count) {
+        unsigned half = roll(2), kind = roll(8);
+        Tensor &part = parts[half];
+        if (!roll(6))
+          add({part});
+        if (kind < 3) {
+          part = map({parts[1 - half]}, part, roll(2));
+        } else if (kind < 5) {
+          part = map(parts, empty(type, ""), /*readsOutput=*/false);
+        } else if (kind < 6) {
+          part = map({extract(roll(2))}, part, roll(2));
+        } else {
+          add({part});
+          type == quad &&roll(2) ? halves(pick(type)) : statements(1);
+          part = pick(type);
+        }
+      }
+    };
+    work(roll(5));
+    Tensor result = whole;
+    for (unsigned count = 1 + roll(3), half = roll(2); count; --count) {
+      result.name = value("tensor.insert_slice {0} into {1}{2} : {3} into {4}",
+                          parts[roll(8) ? half : 1 - half].name, result.name,
+                          place(half), type, whole.type);
+      half = 1 - half;
+      work(!roll(4));
+    }
+    add({result});
   }
 
   /// Reads a tensor through a memref, some statements after it was made.
@@ -583,8 +656,10 @@ private:
         roll(5) ? compute() : shift();
       else if (kind < 5 && roll(4))
         insert();
+      else if (kind < 6 && !roll(8))
+        sides();
       else if (kind < 6)
-        slice();
+        roll(2) ? slice() : halves(pick(roll(3) ? quad : octet));
       else if (kind < 7)
         resize();
       else if (kind < 9)
