@@ -1,6 +1,7 @@
 // RUN: braid-opt %s --braid-to-llvm | FileCheck %s --implicit-check-not=braidFailAllocation --check-prefix=PLAIN
 // RUN: braid-opt %s --braid-to-llvm=check-allocations | FileCheck %s
-// RUN: not braid-run %s --no-pipeline --entry=grow --arg=-2 2>&1 | FileCheck %s --check-prefix=OUT
+// RUN: env ASAN_OPTIONS=allocator_may_return_null=1:allow_user_poisoning=0:detect_container_overflow=0 \
+// RUN:   not braid-run %s --no-pipeline --entry=grow --arg=-2 2>&1 | FileCheck %s --check-prefix=OUT
 // RUN: braid-run %s --no-pipeline --entry=grow --arg=8
 
 // PLAIN: llvm.call @malloc
