@@ -6,6 +6,7 @@
 #include "braid/transforms/lower_tasks/LowerTasks.h"
 #include "braid/transforms/to_llvm/Allocations.h"
 #include "braid/transforms/to_llvm/BufferOps.h"
+#include "braid/transforms/to_llvm/LibraryNames.h"
 #include "braid/transforms/to_llvm/Passes.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
@@ -74,8 +75,9 @@ static void buildToLLVMPipeline(OpPassManager &passes, bool checkAllocations) {
   // No region is left by now, so no descriptor is allocated in a loop.
   passes.addPass(createLowerArraysPass());
   passes.addPass(createConvertComplexToLLVMPass());
-  passes.addPass(createFinalizeMemRefToLLVMConversionPass());
+  // In this order, buffers find a `malloc` or `free` that the program declares.
   passes.addPass(createConvertFuncToLLVMPass());
+  passes.addPass(createFinalizeMemRefToLLVMConversionPass());
   passes.addPass(createConvertIndexToLLVMPass());
   passes.addPass(createArithToLLVMConversionPass());
   passes.addPass(createConvertControlFlowToLLVMPass());
@@ -147,8 +149,8 @@ struct ToLLVMPass : braid::impl::ToLLVMPassBase<ToLLVMPass> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
     OpPassManager passes = getPasses();
-    if (failed(checkNoTensors(module)) || failed(runPipeline(passes, module)) ||
-        failed(checkAllLowered(module)))
+    if (failed(checkNoTensors(module)) || failed(vacateLibraryNames(module)) ||
+        failed(runPipeline(passes, module)) || failed(checkAllLowered(module)))
       signalPassFailure();
   }
 };
