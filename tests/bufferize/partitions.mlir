@@ -137,6 +137,22 @@ func.func private @both_from_the_old(%start: !state, %n: index) -> !state {
   return %end : !state
 }
 
+// CHECK-NEXT: ( 4, 6, -8, -14 )
+func.func private @concatenated(%start: !state, %n: index) -> !state {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %end = scf.for %i = %c0 to %n step %c1 iter_args(%s = %start) -> !state {
+    %x = tensor.extract_slice %s[0] [2] [1] : !state to !half
+    %v = tensor.extract_slice %s[2] [2] [1] : !state to !half
+    %empty = tensor.empty() : !half
+    %x1 = linalg.add ins(%x, %v : !half, !half) outs(%empty : !half) -> !half
+    %v1 = linalg.sub ins(%v, %x : !half, !half) outs(%empty : !half) -> !half
+    %u = tensor.concat dim(0) %x1, %v1 : (!half, !half) -> !state
+    scf.yield %u : !state
+  }
+  return %end : !state
+}
+
 func.func @main() {
   %c2 = arith.constant 2 : index
   %c3 = arith.constant 3 : index
@@ -153,5 +169,7 @@ func.func @main() {
   call @show(%of_dynamic_size) : (!state) -> ()
   %both_from_the_old = call @both_from_the_old(%start, %c3) : (!state, index) -> !state
   call @show(%both_from_the_old) : (!state) -> ()
+  %concatenated = call @concatenated(%start, %c3) : (!state, index) -> !state
+  call @show(%concatenated) : (!state) -> ()
   return
 }

@@ -62,9 +62,12 @@ void AliasTracker::collectPins(Buffer *buffer,
 
 void AliasTracker::hold(Buffer *buffer, Operation *holder) {
   buffer->holder = holder;
-  if (buffer->users++ == 0)
-    for (Buffer *pin : buffer->pins)
-      hold(pin, holder);
+  if (buffer->users++)
+    return;
+  for (Buffer *pin : buffer->pins) {
+    pin->sharers.push_back(buffer);
+    hold(pin, holder);
+  }
 }
 
 void AliasTracker::drop(Buffer *buffer) {
@@ -105,4 +108,24 @@ Value AliasTracker::findLiveValue(Buffer *buffer,
     }
   }
   return nullptr;
+}
+
+unsigned AliasTracker::collectLiveValues(Buffer *buffer,
+                                         SetVector<Value> &values) {
+  if (buffer->users > maxSearched)
+    return buffer->users;
+  size_t before = values.size();
+  findLiveValue(buffer, [&](Value value) {
+    values.insert(value);
+    return true;
+  });
+  unsigned others = buffer->users - (values.size() - before);
+  SmallPtrSet<Buffer *, 4> seen;
+  llvm::erase_if(buffer->sharers, [&](Buffer *sharer) {
+    return !sharer->users || !seen.insert(sharer).second;
+  });
+  for (Buffer *sharer : buffer->sharers)
+    if (sharer->sharers.empty() && !collectLiveValues(sharer, values))
+      --others;
+  return others;
 }

@@ -16,6 +16,8 @@ struct Buffer {
   unsigned users = 0;
   /// It may really be any of these, or a part of them, and so uses them.
   SmallVector<Buffer *, 1> pins = {};
+  /// The buffers that pin it. Some are unused by now.
+  SmallVector<Buffer *, 0> sharers = {};
   /// Its values, the latest last, to name one in a remark. Some are dead.
   SmallVector<Value, 2> values = {};
   /// The last op that began to use it other than through a value.
@@ -41,6 +43,9 @@ struct View {
 class AliasTracker : public LifetimeWalker {
 protected:
   using LifetimeWalker::LifetimeWalker;
+
+  /// The most users of a buffer that one question goes through.
+  static constexpr unsigned maxSearched = 32;
 
   View getView(Value value) const { return views.lookup(value); }
   void setView(Value value, View view) { views[value] = view; }
@@ -70,6 +75,10 @@ protected:
 
   /// A live value of `buffer` for which `isIgnored` is false, or null.
   Value findLiveValue(Buffer *buffer, function_ref<bool(Value)> isIgnored);
+
+  /// Adds the live values that can see `buffer`, and returns how many of its
+  /// users they do not account for.
+  unsigned collectLiveValues(Buffer *buffer, SetVector<Value> &values);
 
 private:
   void retain(Value value) override;

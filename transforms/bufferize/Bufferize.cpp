@@ -53,6 +53,11 @@ LogicalResult BufferizePass::bufferize(ModuleOp module) {
     if (failed(markHandovers(function, semantics, kept)))
       return failure();
     FailureOr<InPlacePlan> plan = planInPlace(function, semantics);
+    if (succeeded(plan) && !plan->obstacles.empty()) {
+      for (auto [slice, note] : plan->obstacles)
+        markDefinition(slice, Marker::Copy, note);
+      plan = planInPlace(function, semantics);
+    }
     if (succeeded(plan))
       applyInPlacePlan(*plan);
     return plan;

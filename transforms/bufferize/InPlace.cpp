@@ -36,17 +36,32 @@ std::optional<Note> WritePlanner::findConflict(OpOperand &write, Uses &uses,
   if (!buffer->isWritable())
     return Note{buffer->readOnlyReason, view.origin.getLoc()};
 
+  auto isDisturbed = [&](OpOperand &use) {
+    return &use != &write && !hasDetour(use) &&
+           !(isHarmless && isHarmless(use));
+  };
+  auto isInTheWay = [&](Value value) {
+    return !diesAt(value, op) || lifetimes.isCapturedBy(value, op) ||
+           uses[buffer].size() > maxSearched ||
+           llvm::any_of(uses[buffer], [&](OpOperand *use) {
+             return use->get() == value && isDisturbed(*use);
+           });
+  };
+
   llvm::SmallDenseSet<Value> dying;
   // Later operands are undecided, so a conflict among many shows at once.
   for (OpOperand *use : llvm::reverse(uses[buffer])) {
     Value value = use->get();
-    if (use != &write && !hasDetour(*use) && !(isHarmless && isHarmless(*use)))
+    if (isDisturbed(*use)) {
+      findObstacles(write, buffer, countOpenSlices(view), isInTheWay);
       return Note{"the op uses the same buffer through another operand"};
+    }
     if (diesAt(value, op) && !lifetimes.isCapturedBy(value, op))
       dying.insert(value);
   }
   if (buffer->users == dying.size() + countOpenSlices(view))
     return std::nullopt;
+  findObstacles(write, buffer, countOpenSlices(view), isInTheWay);
   return explainUsers(buffer, op,
                       [&](Value value) { return dying.contains(value); });
 }
@@ -147,6 +162,7 @@ void WritePlanner::visitOp(Operation *op) {
     };
     std::optional<Note> conflict =
         access.writes ? findConflict(operand, uses, isHarmless) : std::nullopt;
+    hasForcedWrite |= access.mustBeInPlace;
     // Nobody can tell where a temporary is materialized.
     if (conflict && access.mustBeInPlace &&
         (view.buffer->isExposed ||
@@ -507,8 +523,12 @@ FailureOr<InPlacePlan> WritePlanner::run() {
     for (auto [result, alias] :
          llvm::zip_equal(op.front().getTerminator()->getOpOperands(),
                          function.aliasedArgument))
-      if (isTensor(result.get()) && !hasDetour(result))
-        alias = findArgument(getView(result.get()));
+      alias = isTensor(result.get()) && !hasDetour(result)
+                  ? findArgument(getView(result.get()))
+                  : std::nullopt;
+  // A copy of a slice could take a write that is meant for the slice itself.
+  if (hasForcedWrite)
+    plan.obstacles.clear();
   if (hasError)
     return failure();
   return std::move(plan);

@@ -29,6 +29,10 @@ struct InPlacePlan {
 
   /// Insertions of a slice that was updated where it lies.
   SmallVector<Operation *> finishedInsertions;
+
+  /// Slices that alone keep a larger tensor from being updated in place. With
+  /// a copy of each where it is defined, there is a better plan.
+  llvm::MapVector<Value, Note> obstacles;
 };
 
 class Lifetimes;

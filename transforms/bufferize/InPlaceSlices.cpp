@@ -24,6 +24,48 @@ bool WritePlanner::isReshaped(const View &view, Operation *extraction) {
   return op && op == extraction;
 }
 
+/// A dynamic size counts as large, but a slice is no larger than its source.
+/// Without a rank the result is NaN, so that any comparison fails.
+static double estimateElements(Value value) {
+  auto type = dyn_cast<RankedTensorType>(value.getType());
+  if (!type)
+    return std::numeric_limits<double>::quiet_NaN();
+  ArrayRef<int64_t> sizes = type.getShape(), limits = sizes;
+  if (auto slice = value.getDefiningOp<tensor::ExtractSliceOp>()) {
+    sizes = slice.getStaticSizes();
+    limits = slice.getSourceType().getShape();
+  }
+  double elements = 1;
+  for (auto [size, limit] : llvm::zip_equal(sizes, limits)) {
+    int64_t known = ShapedType::isDynamic(size) ? limit : size;
+    elements *=
+        ShapedType::isDynamic(known) ? 0x1p16 : static_cast<double>(known);
+  }
+  return elements;
+}
+
+/// Notes the values that keep `write` out of `buffer`, if nothing else does
+/// and they are cheaper to copy than the written tensor.
+void WritePlanner::findObstacles(OpOperand &write, Buffer *buffer,
+                                 unsigned openSlices,
+                                 function_ref<bool(Value)> isInTheWay) {
+  SetVector<Value> live;
+  if (!semantics.getAccess(write).reads || getView(write.get()).isUndefined ||
+      collectLiveValues(buffer, live) != openSlices)
+    return;
+  live.remove_if([&](Value value) {
+    return getView(value).buffer == buffer && !isInTheWay(value);
+  });
+  double elements = 0;
+  for (Value value : live)
+    elements += estimateElements(value);
+  if (elements < estimateElements(write.get()))
+    for (Value value : live)
+      plan.obstacles.insert({value,
+                             {"the tensor that the slice lies in is updated",
+                              write.getOwner()->getLoc()}});
+}
+
 void WritePlanner::visitInsertion(Operation *op, Insertion insertion) {
   auto [source, dest] = insertion;
   View part = getView(source->get()), whole = getView(dest->get());
@@ -115,10 +157,10 @@ void WritePlanner::insertPart(Operation *op, Insertion insertion,
     if (overlaps && from.origin == part.lead->getResult(0)) {
       plan.finishedInsertions.push_back(op);
     } else if (place && place->users != 1U + diesHere) {
-      detour(*insertion.dest,
-             explainUsers(
-                 place, op,
-                 [&](Value value) { return diesHere && value == source; }),
+      auto isDone = [&](Value value) { return diesHere && value == source; };
+      findObstacles(*insertion.dest, place, /*openSlices=*/1,
+                    std::not_fn(isDone));
+      detour(*insertion.dest, explainUsers(place, op, isDone),
              semantics.getAccess(*insertion.dest).reads);
       whole = makeView(op->getResult(0));
     } else if (overlaps && !isReshaped(from, part.lead)) {

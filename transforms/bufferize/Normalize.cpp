@@ -43,6 +43,16 @@ static void turnIntoEmpty(ub::PoisonOp poison, RankedTensorType type) {
   poison.erase();
 }
 
+/// The operands can then be computed where they go.
+static void turnIntoInsertions(tensor::ConcatOp concat) {
+  OpBuilder builder(concat);
+  FailureOr<SmallVector<Value>> whole = concat.decomposeOperation(builder);
+  if (failed(whole))
+    return;
+  concat->replaceAllUsesWith(*whole);
+  concat.erase();
+}
+
 /// The region of a mask has no room for a copy of the destination.
 static void unwrapMaskedWrite(vector::MaskOp mask) {
   if (auto write =
@@ -111,6 +121,8 @@ void bufferize::normalizeControlFlow(Operation *function) {
     } else if (auto poison = dyn_cast<ub::PoisonOp>(op)) {
       if (auto type = dyn_cast<RankedTensorType>(poison.getType()))
         turnIntoEmpty(poison, type);
+    } else if (auto concat = dyn_cast<tensor::ConcatOp>(op)) {
+      turnIntoInsertions(concat);
     } else if (auto mask = dyn_cast<vector::MaskOp>(op)) {
       if (llvm::any_of(mask.getResults(), holdsTensor))
         unwrapMaskedWrite(mask);

@@ -12,9 +12,10 @@ namespace mlir::braid::bufferize {
 /// Reports each op that has tensors but cannot be bufferized.
 LogicalResult verifyBufferizable(Operation *module);
 
-/// Spells a choice between tensors as a branch, a masked write as one op and
-/// poison as an empty tensor, gives branches all their regions, awaits the
-/// tasks that only a branch awaits, and drops what only concerns frees.
+/// Spells a choice between tensors as a branch, a masked write as one op, a
+/// concatenation as insertions and poison as an empty tensor, gives branches
+/// all their regions, awaits the tasks that only a branch awaits, and drops
+/// what only concerns frees.
 void normalizeControlFlow(Operation *function);
 
 /// Gives each write the best destination that it can have: its own empty

@@ -44,6 +44,8 @@ private:
   void split(const Partition &partition);
   void extractPart(Operation *op, const Part &part);
   void insertPart(Operation *op, Insertion insertion, const Part &part);
+  void findObstacles(OpOperand &write, Buffer *buffer, unsigned openSlices,
+                     function_ref<bool(Value)> isInTheWay);
   bool liesOutside(const View &view, Operation *slice, Value whole);
   bool isReshaped(const View &view, Operation *extraction);
 
@@ -75,6 +77,7 @@ private:
   /// What the parallel insertions of one terminator have written so far.
   SmallPtrSet<Buffer *, 4> insertedInto;
   InPlacePlan plan;
+  bool hasForcedWrite = false;
   bool hasError = false;
 };
 

@@ -359,6 +359,13 @@ private:
   }
 
   void resize() {
+    if (!roll(5)) {
+      Tensors parts = pick(Types(2, roll(2) ? pair : quad));
+      string type = parts[0].type == pair ? quad : octet;
+      return add({{value("tensor.concat dim(0) {0} : ({1}) -> {2}",
+                         names(parts), types(parts), type),
+                   type}});
+    }
     if (!roll(3))
       return add({cast(pick(roll(2) ? quad : pair), sized)});
     Tensor t = pick(sized);

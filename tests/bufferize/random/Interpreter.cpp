@@ -302,6 +302,13 @@ std::optional<Data> Interpreter::stepArray(Operation *op, StringRef name,
       store(result, i, at(in[0], (i + in[1].integer) % in[0].size));
     return Data(op->getNumResults(), result);
   }
+  if (name == "concat") {
+    Datum result = allocate(0, Storage::Tensor);
+    for (const Datum &part : in)
+      for (int64_t i = 0; i < part.size; ++i, ++result.size)
+        result.storage->cells.push_back(at(part, i));
+    return Data{result};
+  }
   if (name == "insert" || name == "insert_slice") {
     Datum result = duplicate(in[1]);
     if (name == "insert")
