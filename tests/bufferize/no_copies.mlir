@@ -186,6 +186,44 @@ func.func private @splat_accumulator() {
   return
 }
 
+// CHECK-NEXT: ( 0, 1, 4, 6 )
+func.func private @tile_from_a_loop() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %t = func.call @iota() : () -> tensor<4xi64>
+  %from = func.call @iota() : () -> tensor<4xi64>
+  %r = scf.for %k = %c0 to %c2 step %c1 iter_args(%a = %t) -> tensor<4xi64> {
+    %empty = tensor.empty() : tensor<2xi64>
+    %tile = scf.for %i = %c0 to %c2 step %c1 iter_args(%b = %empty) -> tensor<2xi64> {
+      %at = arith.addi %i, %c2 : index
+      %x = tensor.extract %from[%at] : tensor<4xi64>
+      %twice = arith.addi %x, %x : i64
+      %c = tensor.insert %twice into %b[%i] : tensor<2xi64>
+      scf.yield %c : tensor<2xi64>
+    }
+    %w = tensor.insert_slice %tile into %a[2] [2] [1] : tensor<2xi64> into tensor<4xi64>
+    scf.yield %w : tensor<4xi64>
+  }
+  func.call @show(%r) : (tensor<4xi64>) -> ()
+  return
+}
+
+// CHECK-NEXT: ( 0, 2, 4, 6 )
+func.func private @parallel_tiles() {
+  %t = func.call @iota() : () -> tensor<4xi64>
+  %r = scf.forall (%i) = (0) to (4) step (2) shared_outs(%a = %t) -> tensor<4xi64> {
+    %old = tensor.extract_slice %a[%i] [2] [1] : tensor<4xi64> to tensor<2xi64>
+    %empty = tensor.empty() : tensor<2xi64>
+    %tile = linalg.add ins(%old, %old : tensor<2xi64>, tensor<2xi64>) outs(%empty : tensor<2xi64>) -> tensor<2xi64>
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %tile into %a[%i] [2] [1] : tensor<2xi64> into tensor<4xi64>
+    }
+  }
+  func.call @show(%r) : (tensor<4xi64>) -> ()
+  return
+}
+
 // CHECK:      allocations: [[#COUNT:]]
 // CHECK-NEXT: frees: [[#COUNT]]
 func.func @main() {
@@ -197,5 +235,7 @@ func.func @main() {
   call @even_from_odd() : () -> ()
   call @each_from_the_one_before() : () -> ()
   call @splat_accumulator() : () -> ()
+  call @tile_from_a_loop() : () -> ()
+  call @parallel_tiles() : () -> ()
   return
 }

@@ -1,4 +1,5 @@
 #include "MixedIR.h"
+#include "Tiles.h"
 #include "WritePlanner.h"
 #include "mlir/Analysis/TopologicalSortUtils.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -138,6 +139,11 @@ void WritePlanner::visit(Operation *op) {
     visitOp(op);
   }
 
+  if (standsForEmpty(op)) {
+    View view = getView(op->getResult(0));
+    view.isUndefined = true;
+    setView(op->getResult(0), view);
+  }
   if (auto held = heldUntil.find(op); held != heldUntil.end())
     llvm::for_each(held->second, drop);
 }

@@ -20,6 +20,11 @@ std::optional<Insertion> bufferize::matchInsertion(Operation *op) {
   return Insertion{&op->getOpOperand(0), &op->getOpOperand(1)};
 }
 
+Block *bufferize::getInsertionBlock(Operation *insertion) {
+  return (insertion->getNumResults() ? insertion : insertion->getParentOp())
+      ->getBlock();
+}
+
 /// Splits an index into a value, or null, and a constant that is added to it.
 static std::pair<Value, int64_t> splitIndex(OpFoldResult index) {
   if (std::optional<int64_t> constant = getConstantIntValue(index))
@@ -163,7 +168,7 @@ bufferize::findSlicePairs(Operation *function) {
     if (!insertion)
       return;
     Value dest = insertion->dest->get();
-    Block *block = (op->getNumResults() ? op : op->getParentOp())->getBlock();
+    Block *block = getInsertionBlock(op);
     auto &candidates = unpaired[hashSlice(block, dest, op)];
     auto found = llvm::find_if(llvm::reverse(candidates), [&](auto extract) {
       return extract.getSource() == dest && extract->getBlock() == block &&

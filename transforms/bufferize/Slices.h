@@ -13,6 +13,9 @@ struct Insertion {
 };
 std::optional<Insertion> matchInsertion(Operation *op);
 
+/// The block of an insertion, or of the terminator around a parallel one.
+Block *getInsertionBlock(Operation *insertion);
+
 /// Whether two slices of one tensor are sure to have no element in common.
 bool areDisjointSlices(Operation *a, Operation *b);
 

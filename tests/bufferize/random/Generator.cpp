@@ -252,6 +252,8 @@ private:
       part = cast(map({}, cast(part, sized), /*readsOutput=*/true), pair);
     else if (kind == 2)
       part = map({part}, empty(pair, ""), /*readsOutput=*/false);
+    else if (kind == 3)
+      part = gather(pick(pair));
     add({part});
     string usual = std::exchange(favorite, pair);
     statements(roll(3));
@@ -273,6 +275,24 @@ private:
     live = outer;
     number = outerNumber;
     add({{result, whole.type}});
+  }
+
+  /// Makes a tensor from another, one element in each iteration of a loop.
+  Tensor gather(const Tensor &from) {
+    string end = length(from), start = empty(from.type, end).name;
+    string result = fresh(), i = fresh(), carried = fresh();
+    emit("{0} = scf.for {1} = %c0 to {2} step %c1 iter_args({3} = {4}) -> {5} "
+         "{{",
+         result, i, end, carried, start, from.type);
+    string at = value("arith.remui {0}, {1} : index",
+                      value("arith.addi {0}, %c1 : index", i), end);
+    string item =
+        value("tensor.extract {0}[{1}] : {2}", from.name, at, from.type);
+    emit("scf.yield {0} : {1}\n}",
+         value("tensor.insert {0} into {1}[{2}] : {3}", mix(number, item),
+               carried, i, from.type),
+         from.type);
+    return {result, from.type};
   }
 
   /// Updates the elements before and after a cut that is not a constant. They
@@ -318,7 +338,7 @@ private:
     Tensors parts{extract(0), extract(1)};
     auto work = [&](unsigned count) {
       for (; count; --count) {
-        unsigned half = roll(2), kind = roll(8);
+        unsigned half = roll(2), kind = roll(9);
         Tensor &part = parts[half];
         if (!roll(6))
           add({part});
@@ -328,6 +348,8 @@ private:
           part = map(parts, empty(type, ""), /*readsOutput=*/false);
         } else if (kind < 6) {
           part = map({extract(roll(2))}, part, roll(2));
+        } else if (kind < 7) {
+          part = gather(parts[roll(2)]);
         } else {
           add({part});
           type == quad &&roll(2) ? halves(pick(type)) : statements(1);
