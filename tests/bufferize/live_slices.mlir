@@ -92,6 +92,22 @@ func.func private @carried_row(%start: !matrix, %n: index) -> !matrix {
   return %last : !matrix
 }
 
+// Here the slice is what is written, and the matrix stays as it was.
+// CHECK-NEXT: ( ( 1, 2 ), ( 3, 5 ), ( 8, 13 ), ( 2, 4 ) )
+func.func private @written_row(%m: !matrix) -> !matrix {
+  %row = tensor.extract_slice %m[0, 0] [1, 2] [1, 1] : !matrix to !row
+  %sized = tensor.cast %row : !row to tensor<?xi64>
+  %twice = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+      outs(%sized : tensor<?xi64>) {
+  ^bb0(%x: i64):
+    %y = arith.addi %x, %x : i64
+    linalg.yield %y : i64
+  } -> tensor<?xi64>
+  %fixed = tensor.cast %twice : tensor<?xi64> to !row
+  %t = tensor.insert_slice %fixed into %m[3, 0] [1, 2] [1, 1] : !row into !matrix
+  return %t : !matrix
+}
+
 func.func @main() {
   %c3 = arith.constant 3 : index
   %a0 = call @start() : () -> !matrix
@@ -106,5 +122,8 @@ func.func @main() {
   %e0 = call @start() : () -> !matrix
   %e1 = call @carried_row(%e0, %c3) : (!matrix, index) -> !matrix
   call @show(%e1) : (!matrix) -> ()
+  %f0 = call @start() : () -> !matrix
+  %f1 = call @written_row(%f0) : (!matrix) -> !matrix
+  call @show(%f1) : (!matrix) -> ()
   return
 }

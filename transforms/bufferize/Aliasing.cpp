@@ -15,7 +15,7 @@ void AliasTracker::retain(Value value) {
 }
 
 View AliasTracker::makeView(Value origin, StringRef readOnlyReason) {
-  return {&buffers.emplace_back(Buffer{readOnlyReason}), origin};
+  return {&buffers.emplace_back(Buffer{readOnlyReason, origin}), origin};
 }
 
 View AliasTracker::share(Value origin, ArrayRef<Buffer *> shared) {

@@ -12,6 +12,8 @@ namespace mlir::braid::bufferize {
 struct Buffer {
   /// Why the buffer may not be written, or empty if it may.
   StringRef readOnlyReason;
+  /// The value that it was made for, which covers all of it. May be null.
+  Value origin;
   /// Its live values, and whatever else needs its contents.
   unsigned users = 0;
   /// It may really be any of these, or a part of them, and so uses them.

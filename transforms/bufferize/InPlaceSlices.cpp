@@ -49,8 +49,13 @@ static double estimateElements(Value value) {
 void WritePlanner::findObstacles(OpOperand &write, Buffer *buffer,
                                  unsigned openSlices,
                                  function_ref<bool(Value)> isInTheWay) {
+  View view = getView(write.get());
+  auto type = cast<TensorType>(write.get().getType());
+  // A slice of dynamic size may be far smaller than it looks.
+  if (!type.hasStaticShape() && type != view.buffer->origin.getType())
+    return;
   SetVector<Value> live;
-  if (!semantics.getAccess(write).reads || getView(write.get()).isUndefined ||
+  if (!semantics.getAccess(write).reads || view.isUndefined ||
       collectLiveValues(buffer, live) != openSlices)
     return;
   live.remove_if([&](Value value) {
