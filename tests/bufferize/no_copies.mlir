@@ -224,6 +224,27 @@ func.func private @parallel_tiles() {
   return
 }
 
+// As tiling and fusion leave it: two ops have the slice as their destination.
+// CHECK-NEXT: ( 7, 8, 9, 10 )
+func.func private @fused_tiles() {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %c4 = arith.constant 4 : index
+  %seven = arith.constant 7 : i64
+  %t = func.call @iota() : () -> tensor<4xi64>
+  %empty = tensor.empty() : tensor<4xi64>
+  %r = scf.for %i = %c0 to %c4 step %c2 iter_args(%a = %empty) -> tensor<4xi64> {
+    %in = tensor.extract_slice %t[%i] [2] [1] : tensor<4xi64> to tensor<2xi64>
+    %out = tensor.extract_slice %a[%i] [2] [1] : tensor<4xi64> to tensor<2xi64>
+    %sevens = linalg.fill ins(%seven : i64) outs(%out : tensor<2xi64>) -> tensor<2xi64>
+    %tile = linalg.add ins(%in, %sevens : tensor<2xi64>, tensor<2xi64>) outs(%out : tensor<2xi64>) -> tensor<2xi64>
+    %w = tensor.insert_slice %tile into %a[%i] [2] [1] : tensor<2xi64> into tensor<4xi64>
+    scf.yield %w : tensor<4xi64>
+  }
+  func.call @show(%r) : (tensor<4xi64>) -> ()
+  return
+}
+
 // CHECK:      allocations: [[#COUNT:]]
 // CHECK-NEXT: frees: [[#COUNT]]
 func.func @main() {
@@ -237,5 +258,6 @@ func.func @main() {
   call @splat_accumulator() : () -> ()
   call @tile_from_a_loop() : () -> ()
   call @parallel_tiles() : () -> ()
+  call @fused_tiles() : () -> ()
   return
 }

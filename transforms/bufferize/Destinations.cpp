@@ -49,9 +49,18 @@ static void sinkEmptyTensors(ArrayRef<tensor::EmptyOp> empties,
   }
 }
 
+/// Returns the use of `slice` whose updates end in `insertion`, if any.
+static OpOperand *findReturningUse(Value slice, Operation *insertion) {
+  OpOperand *use = matchInsertion(insertion)->source;
+  while (use && use->get() != slice)
+    use = use->get().hasOneUse() ? getUpdatedOperand(use->get()) : nullptr;
+  return use;
+}
+
 /// A write that ignores the old contents need not compete for their buffer
 /// with a use that keeps them.
-static void detachOverwrites(Value value, const Semantics &semantics) {
+static void detachOverwrites(Value value, const Semantics &semantics,
+                             const DenseMap<Operation *, Operation *> &pairs) {
   if (!isa<RankedTensorType>(value.getType()) || value.hasOneUse())
     return;
   SmallVector<OpOperand *> overwrites;
@@ -65,9 +74,13 @@ static void detachOverwrites(Value value, const Semantics &semantics) {
         !matchInsertion(user))
       overwrites.push_back(&use);
   }
-  if (claims > 1)
-    for (OpOperand *use : overwrites)
-      markUse(*use, Marker::Fresh, {"its destination has another use"});
+  if (claims < 2)
+    return;
+  if (auto slice = value.getDefiningOp<tensor::ExtractSliceOp>())
+    if (Operation *insertion = pairs.lookup(slice))
+      llvm::erase(overwrites, findReturningUse(value, insertion));
+  for (OpOperand *use : overwrites)
+    markUse(*use, Marker::Fresh, {"its destination has another use"});
 }
 
 void bufferize::chooseDestinations(Function &function,
@@ -87,10 +100,10 @@ void bufferize::chooseDestinations(Function &function,
   sinkEmptyTensors(empties, pairs);
   walkAhead(function.op, [&](Operation *op) {
     for (Value result : op->getResults())
-      detachOverwrites(result, semantics);
+      detachOverwrites(result, semantics, pairs);
     for (Region &region : op->getRegions())
       for (Block &block : region)
         for (Value argument : block.getArguments())
-          detachOverwrites(argument, semantics);
+          detachOverwrites(argument, semantics, pairs);
   });
 }

@@ -34,8 +34,7 @@ static bool isLastUse(OpOperand &last, const Semantics &semantics,
   return llvm::hasNItemsOrLess(uses, maxUses) && llvm::all_of(uses, isDone);
 }
 
-/// Returns the operand that `value` is an update of, if any.
-static OpOperand *getUpdatedOperand(Value value) {
+OpOperand *bufferize::getUpdatedOperand(Value value) {
   auto result = dyn_cast<OpResult>(value);
   if (!result)
     return nullptr;

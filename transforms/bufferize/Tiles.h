@@ -5,6 +5,9 @@
 
 namespace mlir::braid::bufferize {
 
+/// Returns the operand that `value` is an update of, if any.
+OpOperand *getUpdatedOperand(Value value);
+
 /// Makes each tile that is computed in an empty tensor, and then inserted,
 /// start as the slice that it goes to. If that turns out to be in use, the tile
 /// gets a new buffer after all.
