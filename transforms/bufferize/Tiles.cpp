@@ -4,6 +4,7 @@
 #include "Partitions.h"
 #include "Slices.h"
 #include "braid/transforms/support/Walk.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace mlir;
 using namespace mlir::braid;
