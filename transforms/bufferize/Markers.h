@@ -97,6 +97,8 @@ inline Type getPayload(Type type) {
   return value ? value.getPayloadType() : type;
 }
 
+inline bool isTensor(Value value) { return isa<TensorType>(value.getType()); }
+
 inline bool holdsTensor(Value value) {
   return isa<TensorType>(getPayload(value.getType()));
 }

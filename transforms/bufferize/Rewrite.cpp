@@ -2,6 +2,7 @@
 
 #include "Buffers.h"
 #include "Constants.h"
+#include "Layouts.h"
 #include "Slices.h"
 #include "braid/transforms/support/Walk.h"
 #include "mlir/Analysis/TopologicalSortUtils.h"
@@ -14,53 +15,6 @@ using namespace mlir::braid;
 using namespace mlir::braid::bufferize;
 using bufferization::ToBufferOp;
 using bufferization::ToTensorOp;
-
-/// Finds the tensors that may be strided views, which a loop or a function has
-/// to know before its body is rewritten. A miss costs a copy, nothing worse.
-static DenseSet<Value> findStridedValues(Operation *module,
-                                         const Semantics &semantics) {
-  SmallVector<std::pair<Value, Value>> edges;
-  SmallVector<Value> pending;
-  walkAhead(module, [&](Operation *op) {
-    auto connect = [&](Value from, Value to) {
-      if (holdsTensor(to))
-        edges.emplace_back(from, to);
-    };
-    if (forEachFlow(
-            op, [&](OpOperand &from, Value to) { connect(from.get(), to); }))
-      return;
-    if (Function *callee = semantics.functions.getInternalCallee(op)) {
-      Block &body = callee->op.front();
-      for (auto [from, to] : llvm::zip(
-               cast<CallOpInterface>(op).getArgOperands(), body.getArguments()))
-        connect(from, to);
-      for (auto [from, to] :
-           llvm::zip(body.getTerminator()->getOperands(), op->getResults()))
-        connect(from, to);
-    }
-    if (auto toTensor = dyn_cast<ToTensorOp>(op))
-      if (toTensor.getBuffer().getType() !=
-          getPlainBufferType(toTensor.getType()))
-        pending.push_back(toTensor);
-    for (OpOperand &operand : op->getOpOperands())
-      for (auto alias : semantics.getAliases(operand))
-        if (alias.relation == bufferization::BufferRelation::Equivalent)
-          connect(operand.get(), alias.value);
-        else
-          pending.push_back(alias.value);
-  });
-
-  if (pending.empty())
-    return {};
-  DenseMap<Value, SmallVector<Value, 1>> targets;
-  for (auto [from, to] : edges)
-    targets[from].push_back(to);
-  DenseSet<Value> strided;
-  while (!pending.empty())
-    if (Value value = pending.pop_back_val(); strided.insert(value).second)
-      llvm::append_range(pending, targets.lookup(value));
-  return strided;
-}
 
 static BaseMemRefType getBufferType(Type tensor, bool isStrided,
                                     Attribute memorySpace = {}) {

@@ -143,15 +143,14 @@ void bufferize::writeIntoSlices(Operation *function,
       continue;
     }
     OpBuilder builder(writer);
-    if (empty && !(ownEmpties.contains(empty) && comesFirst(empty))) {
-      Operation *own = empty;
-      if (ownEmpties.contains(empty))
-        own->moveBefore(writer);
-      else
-        own = builder.clone(*empty);
+    if (empty && !ownEmpties.contains(empty)) {
+      Operation *own = builder.clone(*empty);
       ownEmpties.insert(own);
       positions[own] = positions.at(writer) - 1;
       whole->set(own->getResult(0));
+    } else if (empty && !comesFirst(empty)) {
+      empty->moveBefore(writer);
+      positions[empty] = positions.at(writer) - 1;
     }
     auto slice = tensor::ExtractSliceOp::create(
         builder, op.getLoc(), cast<RankedTensorType>(source->get().getType()),

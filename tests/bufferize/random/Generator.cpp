@@ -1,56 +1,23 @@
 #include "Generator.h"
 
+#include "Writer.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SaveAndRestore.h"
 
-#include <random>
-#include <vector>
-
 using namespace mlir::braid::test;
-using std::string;
 
 namespace {
-const string pair = "tensor<2xi64>", quad = "tensor<4xi64>",
-             octet = "tensor<8xi64>";
-/// Always of two elements or more.
-const string sized = "tensor<?xi64>";
-
-struct Tensor {
-  string name, type;
-};
-using Tensors = std::vector<Tensor>;
-using Types = std::vector<string>;
-
 struct Callee {
   string name;
   Types arguments, results;
 };
 
-template <typename Range, typename Format>
-string list(const Range &items, Format format) {
-  std::vector<string> parts;
-  for (const auto &item : items)
-    parts.push_back(format(item));
-  return llvm::join(parts, ", ");
-}
-string names(const Tensors &tensors) {
-  return list(tensors, [](const Tensor &t) { return t.name; });
-}
-string types(const Tensors &tensors) {
-  return list(tensors, [](const Tensor &t) { return t.type; });
-}
-string declared(const Tensors &tensors) {
-  return list(tensors, [](const Tensor &t) { return t.name + ": " + t.type; });
-}
-
-class Generator {
+/// Writes the functions, and the statements that hold other statements.
+class Generator : Writer {
 public:
   Generator(unsigned seed, Features features)
-      : random(seed), hasAll(features == Features::All),
-        task(seed % 2 ? "braid" : "async"), keepOneIn(2 + roll(6)),
-        favorite(roll(2) ? quad : sized) {}
+      : Writer(seed), hasAll(features == Features::All),
+        task(seed % 2 ? "braid" : "async") {}
 
   string run() {
     for (unsigned count = hasAll ? roll(4) : 0; count; --count)
@@ -68,168 +35,6 @@ public:
   }
 
 private:
-  unsigned roll(unsigned sides) { return random() % sides; }
-  string fresh() { return "%v" + std::to_string(counter++); }
-
-  template <typename... Args>
-  void emit(const char *format, const Args &...args) {
-    text += llvm::formatv(false, format, args...).str() + "\n";
-  }
-  template <typename... Args>
-  string value(const char *format, const Args &...args) {
-    string name = fresh();
-    text += name + " = ";
-    emit(format, args...);
-    return name;
-  }
-
-  Tensors declare(const Types &types) {
-    Tensors tensors;
-    for (const string &type : types)
-      tensors.push_back({fresh(), type});
-    return tensors;
-  }
-  void add(const Tensors &tensors) { llvm::append_range(live, tensors); }
-
-  string anyType() {
-    return roll(4) ? favorite : Types{pair, quad, octet, sized}[roll(4)];
-  }
-  Types anyTypes() {
-    Types types(1 + roll(3));
-    for (string &type : types)
-      type = anyType();
-    return types;
-  }
-
-  /// Mostly a recent value, and mostly for the last time, so that there is much
-  /// to do in place.
-  Tensor pick(const string &type, bool mayRetire = true) {
-    for (size_t i = live.size(); i-- > 0;) {
-      if (live[i].type != type || !roll(3))
-        continue;
-      Tensor tensor = live[i];
-      if (mayRetire && roll(keepOneIn))
-        live.erase(live.begin() + i);
-      return tensor;
-    }
-    return create(type);
-  }
-  Tensors pick(const Types &types) {
-    Tensors tensors;
-    for (const string &type : types)
-      tensors.push_back(pick(type));
-    return tensors;
-  }
-
-  string length(const Tensor &t) {
-    return value("tensor.dim {0}, %c0 : {1}", t.name, t.type);
-  }
-  string below(const string &limit) {
-    string wide = value("arith.index_cast {0} : i64 to index", number);
-    string moved = value("arith.addi {0}, %c{1} : index", wide, roll(5));
-    return value("arith.remui {0}, {1} : index", moved, limit);
-  }
-  string condition() {
-    return value("arith.cmpi eq, {0}, %c0 : index", below("%c2"));
-  }
-  string mix(const string &a, const string &b) {
-    string sum = value("arith.addi {0}, {1} : i64",
-                       value("arith.muli {0}, %k : i64", a), b);
-    return value("arith.remui {0}, %prime : i64", sum);
-  }
-  string hash(const Tensor &t) {
-    string end = length(t), result = fresh(), i = fresh(), sum = fresh();
-    emit(
-        "{0} = scf.for {1} = %c0 to {2} step %c1 iter_args({3} = %k) -> i64 {{",
-        result, i, end, sum);
-    string item = value("tensor.extract {0}[{1}] : {2}", t.name, i, t.type);
-    emit("scf.yield {0} : i64\n}", mix(sum, item));
-    return result;
-  }
-
-  Tensor empty(const string &type, const string &size) {
-    return {value("tensor.empty({0}) : {1}", type == sized ? size : "", type),
-            type};
-  }
-
-  Tensor create(const string &type) {
-    if (type != sized && !roll(4))
-      return {value("arith.constant dense<{0}> : {1}", roll(9), type), type};
-    string size =
-        type == sized ? value("arith.addi {0}, %c2 : index", below("%c3")) : "";
-    return map({}, empty(type, size), /*readsOutput=*/false);
-  }
-
-  /// Computes each element from those of `inputs`, and maybe of another tensor.
-  Tensor map(const Tensors &inputs, const Tensor &output, bool readsOutput,
-             const Tensor *gathered = nullptr) {
-    string limit = gathered ? length(*gathered) : "";
-    string maps, result = fresh(), sum = number;
-    for (const Tensor &input : inputs)
-      maps += input.type == quad && !roll(3) ? "affine_map<(i) -> (3 - i)>, "
-                                             : "affine_map<(i) -> (i)>, ";
-    Tensors elements = declare(Types(inputs.size() + 1, "i64"));
-    emit("{0} = linalg.generic {{indexing_maps = [{1}affine_map<(i) -> (i)>], "
-         "iterator_types = [\"parallel\"]}",
-         result, maps);
-    if (!inputs.empty())
-      emit("ins({0} : {1})", names(inputs), types(inputs));
-    emit("outs({0} : {1}) {{\n^bb0({2}):", output.name, output.type,
-         declared(elements));
-    string i = value("linalg.index 0 : index");
-    sum = mix(sum, value("arith.index_cast {0} : index to i64", i));
-    for (const Tensor &element : llvm::drop_end(elements, !readsOutput))
-      sum = mix(sum, element.name);
-    if (gathered) {
-      string at = value("arith.remui {0}, {1} : index",
-                        value("arith.addi {0}, %c1 : index", i), limit);
-      sum = mix(sum, value("tensor.extract {0}[{1}] : {2}", gathered->name, at,
-                           gathered->type));
-    }
-    emit("linalg.yield {0} : i64\n} -> {1}", sum, output.type);
-    return {result, output.type};
-  }
-
-  void compute() {
-    Tensor first = pick(anyType());
-    Tensors inputs{first};
-    bool isStatic = first.type != sized;
-    if (isStatic && roll(2))
-      inputs.push_back(pick(first.type));
-    Tensor gathered = roll(2) ? first : pick(anyType(), /*mayRetire=*/false);
-    bool isFresh = roll(2);
-    Tensor output = isFresh               ? empty(first.type, length(first))
-                    : isStatic && roll(2) ? pick(first.type)
-                                          : first;
-    if (!isFresh && roll(2))
-      inputs.erase(inputs.begin());
-    add({map(inputs, output, !isFresh && roll(2),
-             roll(3) ? nullptr : &gathered)});
-  }
-
-  void insert() {
-    Tensor t = pick(anyType());
-    add({{value("tensor.insert {0} into {1}[{2}] : {3}", number, t.name,
-                below(length(t)), t.type),
-          t.type}});
-  }
-
-  /// The offset, size and stride of a pair. `zero` is not a constant.
-  string pairPlace(const Tensor &whole, const string &zero) {
-    if (whole.type != quad || !roll(4))
-      return "[" + below(value("arith.subi {0}, %c1 : index", length(whole))) +
-             "] [2] [1]";
-    unsigned stride = roll(3) ? 1 : 2;
-    string offset = "%c" + std::to_string(roll(4 - stride));
-    if (roll(2))
-      offset = value("arith.addi {0}, {1} : index", zero, offset);
-    return llvm::formatv("[{0}] [2] [{1}]", offset, stride);
-  }
-
-  Tensor cast(const Tensor &t, const string &type) {
-    return {value("tensor.cast {0} : {1} to {2}", t.name, t.type, type), type};
-  }
-
   /// Takes a slice, works on it or not, and puts a slice back or not.
   void slice() {
     Tensor whole = pick(roll(3) ? quad : sized);
@@ -277,48 +82,6 @@ private:
     add({{result, whole.type}});
   }
 
-  /// Makes a tensor from another, one element in each iteration of a loop.
-  Tensor gather(const Tensor &from) {
-    string end = length(from), start = empty(from.type, end).name;
-    string result = fresh(), i = fresh(), carried = fresh();
-    emit("{0} = scf.for {1} = %c0 to {2} step %c1 iter_args({3} = {4}) -> {5} "
-         "{{",
-         result, i, end, carried, start, from.type);
-    string at = value("arith.remui {0}, {1} : index",
-                      value("arith.addi {0}, %c1 : index", i), end);
-    string item =
-        value("tensor.extract {0}[{1}] : {2}", from.name, at, from.type);
-    emit("scf.yield {0} : {1}\n}",
-         value("tensor.insert {0} into {1}[{2}] : {3}", mix(number, item),
-               carried, i, from.type),
-         from.type);
-    return {result, from.type};
-  }
-
-  /// Updates the elements before and after a cut that is not a constant. They
-  /// may overlap by one.
-  void sides() {
-    Tensor whole = pick(octet);
-    string cut = value("arith.addi {0}, %c2 : index", below("%c2"));
-    string size = value("arith.addi {0}, %c{1} : index", cut, roll(2));
-    if (roll(2))
-      size = cut;
-    string start = roll(2) ? cut : value("arith.addi {0}, %c1 : index", cut);
-    Types places{llvm::formatv("[{0}] [{1}] [1]", roll(2), size),
-                 llvm::formatv("[{0}] [{1}] [1]", start, size)};
-    Tensors parts;
-    for (const string &place : places)
-      parts.push_back({value("tensor.extract_slice {0}{1} : {2} to {3}",
-                             whole.name, place, octet, sized),
-                       sized});
-    for (unsigned side : {0, 1})
-      parts[side] = map({parts[1 - side]}, parts[side], /*readsOutput=*/true);
-    for (auto [part, place] : llvm::zip_equal(parts, places))
-      whole.name = value("tensor.insert_slice {0} into {1}{2} : {3} into {4}",
-                         part.name, whole.name, place, sized, octet);
-    add({whole});
-  }
-
   /// Takes a tensor apart, works on the halves, and puts some of them back.
   void halves(const Tensor &whole) {
     string type = whole.type == quad ? pair : quad;
@@ -352,7 +115,10 @@ private:
           part = gather(parts[roll(2)]);
         } else {
           add({part});
-          type == quad &&roll(2) ? halves(pick(type)) : statements(1);
+          if (type == quad && roll(2))
+            halves(pick(type));
+          else
+            statements(1);
           part = pick(type);
         }
       }
@@ -378,42 +144,6 @@ private:
     statements(roll(3));
     number = mix(number, value("memref.load {0}[{1}] : memref<4xi64>", buffer,
                                below("%c4")));
-  }
-
-  void resize() {
-    if (!roll(5)) {
-      Tensors parts = pick(Types(2, roll(2) ? pair : quad));
-      string type = parts[0].type == pair ? quad : octet;
-      return add({{value("tensor.concat dim(0) {0} : ({1}) -> {2}",
-                         names(parts), types(parts), type),
-                   type}});
-    }
-    if (!roll(3))
-      return add({cast(pick(roll(2) ? quad : pair), sized)});
-    Tensor t = pick(sized);
-    string size = length(t);
-    if (roll(2)) {
-      string less = value("arith.maxui {0}, %c2 : index",
-                          value("arith.subi {0}, %c1 : index", size));
-      string start = value("arith.subi {0}, {1} : index", size, less);
-      return add({{value("tensor.extract_slice {0}[{1}] [{2}] [1] : {3} to {3}",
-                         t.name, start, less, sized),
-                   sized}});
-    }
-    Tensor longer = empty(sized, value("arith.addi {0}, %c1 : index", size));
-    string moved =
-        value("tensor.insert_slice {0} into {1}[0] [{2}] [1] : {3} into {3}",
-              t.name, longer.name, size, sized);
-    add({{value("tensor.insert {0} into {1}[{2}] : {3}", number, moved, size,
-                sized),
-          sized}});
-  }
-
-  void shift() {
-    Tensor t = pick(anyType());
-    add({{value("braid.cshift {0} by %c{1} dim 0 : ({2}, index) -> {2}", t.name,
-                roll(5), t.type),
-          t.type}});
   }
 
   void guard() {
@@ -710,20 +440,12 @@ private:
     }
   }
 
-  std::mt19937 random;
   bool hasAll;
   string task;
-  unsigned keepOneIn;
-  string favorite;
-
-  string text;
-  unsigned counter = 0, depth = 0, budget = 80;
+  unsigned depth = 0, budget = 80;
   bool inTask = false;
   /// The result types of the guard that a check here would leave, if any.
   Types guarded;
-  /// An integer that depends on what has been computed.
-  string number;
-  Tensors live;
   std::vector<Callee> callees;
 };
 } // namespace

@@ -1,0 +1,15 @@
+#ifndef BRAID_TRANSFORMS_BUFFERIZE_LAYOUTS_H
+#define BRAID_TRANSFORMS_BUFFERIZE_LAYOUTS_H
+
+#include "Semantics.h"
+
+namespace mlir::braid::bufferize {
+
+/// Finds the tensors that may be strided views, which a loop or a function has
+/// to know before its body is rewritten. A miss costs a copy, nothing worse.
+DenseSet<Value> findStridedValues(Operation *module,
+                                  const Semantics &semantics);
+
+} // namespace mlir::braid::bufferize
+
+#endif // BRAID_TRANSFORMS_BUFFERIZE_LAYOUTS_H
