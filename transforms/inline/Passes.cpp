@@ -1,7 +1,9 @@
 #include "braid/transforms/inline/Passes.h"
 
-#include "braid/transforms/inline/Canonicalizer.h"
+#include "braid/transforms/inline/DirectCalls.h"
 #include "braid/transforms/inline/Inliner.h"
+#include "braid/transforms/simplify/Canonicalizer.h"
+#include "braid/transforms/simplify/Materializations.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -19,6 +21,9 @@ namespace mlir::braid {
 #include "braid/transforms/inline/Passes.h.inc"
 
 using namespace inlining;
+using simplify::Canonicalizer;
+using simplify::findMaterializingFunctions;
+using simplify::Rewrites;
 
 namespace {
 /// The pipelines that simplify functions.
@@ -59,7 +64,9 @@ private:
   InlinePolicy policy;
   /// Never run, only copied.
   Pipelines pipelines;
-  FrozenRewritePatternSet canonicalizations;
+  std::shared_ptr<const Rewrites> canonicalizations;
+  /// The functions that the default pipeline leaves alone.
+  DenseSet<Operation *> materializing;
 };
 } // namespace
 
@@ -96,7 +103,9 @@ void BraidInlinePass::getDependentDialects(DialectRegistry &registry) const {
 LogicalResult BraidInlinePass::initialize(MLIRContext *context) {
   pipelines.byOp.assign(opPipelines.begin(), opPipelines.end());
   pipelines.fallback.clear();
-  canonicalizations = collectCanonicalizations(context);
+  RewritePatternSet own(context);
+  populateDirectCallPatterns(own);
+  canonicalizations = std::make_shared<Rewrites>(std::move(own));
   std::string message;
   llvm::raw_string_ostream errors(message);
   if (failed(parseDefaultPipeline(pipelines.fallback, errors)))
@@ -121,7 +130,7 @@ BraidInlinePass::simplify(ArrayRef<Operation *> functions,
     if (!idle.empty())
       return idle.pop_back_val();
     return std::make_unique<Worker>(
-        Worker{pipelines, {&getContext(), canonicalizations}});
+        Worker{pipelines, Canonicalizer(*canonicalizations)});
   };
   return failableParallelForEach(
       &getContext(), functions, [&](Operation *function) {
@@ -130,7 +139,7 @@ BraidInlinePass::simplify(ArrayRef<Operation *> functions,
         LogicalResult result = success();
         if (passes)
           result = runPipeline(*passes, function);
-        else if (hasDefaultPipeline() &&
+        else if (hasDefaultPipeline() && !materializing.contains(function) &&
                  function->hasTrait<OpTrait::IsIsolatedFromAbove>())
           mine->canonicalizer.run(function);
         std::scoped_lock lock(idleMutex);
@@ -169,6 +178,7 @@ void BraidInlinePass::runOnOperation() {
     return signalPassFailure();
   }
 
+  materializing = findMaterializingFunctions(root);
   CallGraph graph(root);
   Report report(graph, {remarks, !callGraphFile.empty()});
   Limits limits = {inliningThreshold, maxIterations, maxCost, maxGrowth,

@@ -1,12 +1,9 @@
-#ifndef BRAID_TRANSFORMS_INLINE_CANONICALIZER_H
-#define BRAID_TRANSFORMS_INLINE_CANONICALIZER_H
+#ifndef BRAID_TRANSFORMS_SIMPLIFY_CANONICALIZER_H
+#define BRAID_TRANSFORMS_SIMPLIFY_CANONICALIZER_H
 
-#include "mlir/Rewrite/FrozenRewritePatternSet.h"
+#include "braid/transforms/simplify/Rewrites.h"
 
-namespace mlir::braid::inlining {
-
-/// Returns the canonicalization patterns of the loaded dialects.
-FrozenRewritePatternSet collectCanonicalizations(MLIRContext *context);
+namespace mlir::braid::simplify {
 
 /// Does what `--canonicalize` does, to one function after another. It leaves
 /// out the work that the pass would repeat: sorting the patterns for each
@@ -15,7 +12,8 @@ FrozenRewritePatternSet collectCanonicalizations(MLIRContext *context);
 /// One thread at a time may use it.
 class Canonicalizer {
 public:
-  Canonicalizer(MLIRContext *context, const FrozenRewritePatternSet &patterns);
+  /// `rewrites` must outlive it.
+  explicit Canonicalizer(const Rewrites &rewrites, bool remarks = false);
 
   /// `function` must be isolated from above.
   void run(Operation *function);
@@ -27,6 +25,6 @@ private:
   FrozenRewritePatternSet dispatcher;
 };
 
-} // namespace mlir::braid::inlining
+} // namespace mlir::braid::simplify
 
-#endif // BRAID_TRANSFORMS_INLINE_CANONICALIZER_H
+#endif // BRAID_TRANSFORMS_SIMPLIFY_CANONICALIZER_H

@@ -1,54 +1,18 @@
-#include "braid/transforms/inline/Canonicalizer.h"
+#include "braid/transforms/simplify/Canonicalizer.h"
 
-#include "braid/compat/Canonicalizer.h"
-#include "braid/transforms/inline/DirectCalls.h"
 #include "braid/transforms/support/Walk.h"
 #include "mlir/IR/RegionKindInterface.h"
-#include "mlir/Rewrite/PatternApplicator.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "mlir/Transforms/RegionUtils.h"
 
-namespace mlir::braid::inlining {
+namespace mlir::braid::simplify {
 
 /// The number of ops from which a nested region is first simplified alone.
 static constexpr size_t kLargeRegion = 256;
 
-FrozenRewritePatternSet collectCanonicalizations(MLIRContext *context) {
-  RewritePatternSet patterns(context);
-  for (Dialect *dialect : context->getLoadedDialects())
-    dialect->getCanonicalizationPatterns(patterns);
-  for (RegisteredOperationName name : context->getRegisteredOperations())
-    name.getCanonicalizationPatterns(patterns, context);
-  populateDirectCallPatterns(patterns);
-  return {std::move(patterns), compat::getFaultyPatterns()};
-}
-
-namespace {
-/// Stands for a whole set of patterns. The greedy driver sorts its set each
-/// time it starts, which takes longer than simplifying a small function.
-class Dispatcher : public RewritePattern {
-public:
-  Dispatcher(MLIRContext *context, FrozenRewritePatternSet set)
-      : RewritePattern(MatchAnyOpTypeTag(), /*benefit=*/1, context),
-        patterns(std::move(set)), applicator(patterns) {
-    applicator.applyDefaultCostModel();
-  }
-
-  LogicalResult matchAndRewrite(Operation *op,
-                                PatternRewriter &rewriter) const override {
-    return applicator.matchAndRewrite(op, rewriter);
-  }
-
-private:
-  FrozenRewritePatternSet patterns;
-  mutable PatternApplicator applicator;
-};
-} // namespace
-
-Canonicalizer::Canonicalizer(MLIRContext *context,
-                             const FrozenRewritePatternSet &patterns)
-    : dispatcher(RewritePatternSet(
-          context, std::make_unique<Dispatcher>(context, patterns))) {}
+Canonicalizer::Canonicalizer(const Rewrites &rewrites, bool remarks)
+    : dispatcher(RewritePatternSet(rewrites.getContext(),
+                                   rewrites.createDispatcher(remarks))) {}
 
 using Batch = SmallVector<Operation *, 0>;
 
@@ -100,7 +64,7 @@ bool Canonicalizer::runOnLargeRegions(Operation *function) {
 
   ErasedOps erased;
   GreedyRewriteConfig config;
-  config.setListener(&erased);
+  config.setListener(&erased).enableFolding(false);
   bool anyChanged = false;
   for (Batch &batch : batches) {
     llvm::erase_if(batch,
@@ -125,7 +89,8 @@ static bool mayHideDeadCode(Operation *function) {
 }
 
 void Canonicalizer::run(Operation *function) {
-  GreedyRewriteConfig config = compat::getCanonicalizerConfig();
+  GreedyRewriteConfig config;
+  config.setUseTopDownTraversal(true).enableFolding(false);
   config.setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled);
   int64_t rounds = config.getMaxIterations();
   for (int64_t round = 0; round < rounds && runOnLargeRegions(function);)
@@ -145,4 +110,4 @@ void Canonicalizer::run(Operation *function) {
   }
 }
 
-} // namespace mlir::braid::inlining
+} // namespace mlir::braid::simplify

@@ -1,0 +1,124 @@
+#include "braid/transforms/simplify/Rewrites.h"
+
+#include "mlir/IR/Dialect.h"
+#include "mlir/Rewrite/PatternApplicator.h"
+
+using namespace mlir;
+using namespace mlir::braid::simplify;
+
+static const RuleTable *findTable(StringRef dialect) {
+  ArrayRef<RuleTable> tables = getRuleTables();
+  const RuleTable *found = llvm::find_if(
+      tables, [&](const RuleTable &table) { return table.dialect == dialect; });
+  return found == tables.end() ? nullptr : found;
+}
+
+static const Rule *findRule(const RuleTable &table, StringRef root,
+                            StringRef name) {
+  const Rule *found = llvm::find_if(table.rules, [&](const Rule &rule) {
+    return rule.root == root && rule.name == name;
+  });
+  return found == table.rules.end() ? nullptr : found;
+}
+
+static const Rule *findRule(const RuleTable &table, const Pattern &pattern) {
+  // The debug name is the type, which each compiler qualifies in its own way.
+  StringRef name = pattern.getDebugName().split('<').first;
+  name = name.substr(name.rfind(':') + 1);
+  std::optional<OperationName> root = pattern.getRootKind();
+  return findRule(table, root ? root->getStringRef() : StringRef(anyOp),
+                  name.empty() ? StringRef(unnamed) : name);
+}
+
+Rewrites::Rewrites(RewritePatternSet set) : context(set.getContext()) {
+  auto &list = set.getNativePatterns();
+  size_t numChecked = list.size();
+  // Whose pattern it is counts, not which op it matches: an embedder's dialect
+  // may rewrite upstream's ops.
+  auto checkAdded = [&](const RuleTable *table) {
+    for (auto &pattern :
+         llvm::drop_begin(list, table ? numChecked : list.size())) {
+      if (const Rule *rule = findRule(*table, *pattern))
+        patternRules[pattern.get()] = rule;
+      else
+        pattern.reset();
+    }
+    numChecked = list.size();
+  };
+
+  for (Dialect *dialect : context->getLoadedDialects()) {
+    dialect->getCanonicalizationPatterns(set);
+    checkAdded(findTable(dialect->getNamespace()));
+  }
+  for (RegisteredOperationName name : context->getRegisteredOperations()) {
+    const RuleTable *table = findTable(name.getDialectNamespace());
+    name.getCanonicalizationPatterns(set, context);
+    checkAdded(table);
+    if (!table)
+      continue;
+    const Rule *own = findRule(*table, name.getStringRef(), folder);
+    folderRules[name] = own ? own : findRule(*table, anyOp, folder);
+  }
+  llvm::erase(list, nullptr);
+  patterns = std::move(set);
+}
+
+/// The greedy driver cannot be kept from folding some ops and not others, and
+/// sorts its patterns each time it starts, which takes longer than simplifying
+/// a small function. So it gets this pattern alone.
+class Rewrites::Dispatcher : public RewritePattern {
+public:
+  Dispatcher(const Rewrites &rewrites, bool remarks)
+      : RewritePattern(MatchAnyOpTypeTag(), /*benefit=*/1, rewrites.context),
+        rewrites(rewrites), applicator(rewrites.patterns), remarks(remarks) {
+    applicator.applyDefaultCostModel();
+  }
+
+  LogicalResult matchAndRewrite(Operation *op,
+                                PatternRewriter &rewriter) const override {
+    Location loc = op->getLoc();
+    const Rule *rule = nullptr;
+    auto canApply = [&](const Pattern &pattern) {
+      rule = rewrites.patternRules.lookup(&pattern);
+      return accepts(rule, op);
+    };
+    if (failed(fold(op, rewriter, rule)) &&
+        failed(applicator.matchAndRewrite(op, rewriter, canApply)))
+      return failure();
+    if (remarks && rule)
+      emitRemark(loc) << "applied " << rule->name << " to " << rule->root;
+    return success();
+  }
+
+private:
+  static bool accepts(const Rule *rule, Operation *op) {
+    return !rule || !rule->precondition || rule->precondition(op);
+  }
+
+  LogicalResult fold(Operation *op, PatternRewriter &rewriter,
+                     const Rule *&rule) const {
+    if (auto found = rewrites.folderRules.find(op->getName());
+        found != rewrites.folderRules.end()) {
+      rule = found->second;
+      if (!rule || !accepts(rule, op))
+        return failure();
+    }
+    SmallVector<Value> results;
+    if (op->hasTrait<OpTrait::ConstantLike>() ||
+        failed(rewriter.tryFold(op, results)))
+      return failure();
+    if (results.empty())
+      rewriter.modifyOpInPlace(op, [] {});
+    else
+      rewriter.replaceOp(op, results);
+    return success();
+  }
+
+  const Rewrites &rewrites;
+  mutable PatternApplicator applicator;
+  bool remarks;
+};
+
+std::unique_ptr<RewritePattern> Rewrites::createDispatcher(bool remarks) const {
+  return std::make_unique<Dispatcher>(*this, remarks);
+}
