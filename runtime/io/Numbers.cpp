@@ -95,6 +95,16 @@ static Parsed parseNaN(std::string_view rest, FloatFormat format,
   return Parsed::Number;
 }
 
+/// Fortran leaves out the letter of an exponent that has three digits, as in
+/// 0.1000+102. Nothing looser counts: 1-2 is more likely a range or a date.
+static bool hasBareExponent(std::string_view text) {
+  if (text.size() <= 4)
+    return false;
+  size_t sign = text.size() - 4;
+  return (text[sign] == '+' || text[sign] == '-') && text[sign + 1] != '0' &&
+         text.find_first_not_of("0123456789.") == sign && text.find('.') < sign;
+}
+
 static Parsed parseMagnitude(std::string_view text, NumberType type,
                              uint64_t &bits) {
   FloatFormat format(type);
@@ -109,6 +119,9 @@ static Parsed parseMagnitude(std::string_view text, NumberType type,
     respelled = text;
     respelled[letter - text.begin()] = 'e';
     text = respelled;
+  } else if (hasBareExponent(text)) {
+    respelled = text;
+    text = respelled.insert(text.size() - 4, "e");
   }
 
   if (type.width == 32) {

@@ -101,8 +101,15 @@ bool Statement::read(NumberType type, uint64_t &bits) {
                 stream.name + " ends at line " +
                     std::to_string(stream.getLine()) + ", before value " +
                     std::to_string(numValues + 1) + " of this read");
-  case Stream::Token::EmptyField:
+  case Stream::Token::MissingBeforeComma:
     return failAtLine("a value is missing before a comma");
+  case Stream::Token::MissingAfterComma:
+    return failAtLine("a value is missing after a comma");
+  case Stream::Token::MissingBesideTab:
+    return failAtLine("a value is missing before or after a tab");
+  case Stream::Token::Utf16:
+    return failAtLine("the text starts with the byte order mark of UTF-16; "
+                      "save it as UTF-8");
   case Stream::Token::TooLong:
     return failAtLine(quote(text) + " is too long to be a number");
   case Stream::Token::Unreadable:

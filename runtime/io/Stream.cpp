@@ -1,10 +1,13 @@
 #include "Stream.h"
 
+#include "braid/runtime/io/Links.h"
+
 #include <atomic>
 #include <cerrno>
 #include <map>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <utility>
 
 using namespace mlir::braid::runtime;
 
@@ -32,7 +35,7 @@ void Stream::close() {
   file = nullptr;
   line = 1;
   previous = EOF;
-  allowsComma = false;
+  row = {};
 }
 
 //===----------------------------------------------------------------------===//
@@ -61,39 +64,68 @@ int Stream::next() {
   int c = getc_unlocked(file);
   if (c == EOF)
     return c;
-  if (previous == '\n' || (previous == '\r' && c != '\n')) {
+  if (previous == '\n' || (previous == '\r' && c != '\n'))
     ++line;
-    allowsComma = false;
-  }
   return previous = c;
 }
 
+/// Takes a separator or EOF. Returns `Found` unless it ends an empty cell, to
+/// skip which would shift all the values after it.
+Stream::Token Stream::passSeparator(int c) {
+  if (c == '\t') {
+    ++row.numTabs;
+  } else if (c == ',') {
+    if (!row.hasValue || std::exchange(row.hasComma, true))
+      return Token::MissingBeforeComma;
+  } else if (c != ' ') {
+    Row ended = std::exchange(row, {});
+    if (ended.hasComma)
+      return Token::MissingAfterComma;
+    if (ended.numTabs > 0 && !ended.ignoresTabs)
+      return Token::MissingBesideTab;
+  }
+  return Token::Found;
+}
+
 Stream::Token Stream::readToken(std::string &token) {
-  static constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-  bool isAtStart = previous == EOF;
   token.clear();
-  for (int c = next(); c != EOF; c = next()) {
-    if (!isSeparator(c)) {
-      if (token.size() == maxTokenLength)
-        return Token::TooLong;
-      token += static_cast<char>(c);
-      if (isAtStart && token == byteOrderMark) {
-        token.clear();
-        isAtStart = false;
-      }
-    } else if (!token.empty()) {
-      allowsComma = c != ',';
-      return Token::Found;
-    } else if (c == ',') {
-      // Skipping a missing value would shift all those after it.
-      if (!allowsComma)
-        return Token::EmptyField;
-      allowsComma = false;
+  bool isAtStart = previous == EOF;
+  int c = next();
+  for (; c == EOF || isSeparator(c); c = next()) {
+    if (c == EOF && std::ferror(file))
+      return Token::Unreadable;
+    if (Token problem = passSeparator(c); problem != Token::Found)
+      return problem;
+    if (c == EOF)
+      return Token::EndOfFile;
+    isAtStart = false;
+  }
+
+  row.ignoresTabs |= row.hasComma || (row.hasValue && row.numTabs == 0);
+  if (!row.ignoresTabs && row.numTabs > (row.hasValue ? 1 : 0)) {
+    row.numTabs = row.hasValue;
+    std::ungetc(c, file);
+    return Token::MissingBesideTab;
+  }
+  row = {/*hasValue=*/true, row.ignoresTabs};
+
+  for (; c != EOF && !isSeparator(c); c = next()) {
+    if (token.size() == maxTokenLength)
+      return Token::TooLong;
+    token += static_cast<char>(c);
+    if (!isAtStart)
+      continue;
+    if (token == "\xFF\xFE" || token == "\xFE\xFF")
+      return Token::Utf16;
+    if (token == "\xEF\xBB\xBF") {
+      row = {};
+      return readToken(token);
     }
   }
-  if (std::ferror(file))
+  if (c == EOF && std::ferror(file))
     return Token::Unreadable;
-  return token.empty() ? Token::EndOfFile : Token::Found;
+  passSeparator(c);
+  return Token::Found;
 }
 
 //===----------------------------------------------------------------------===//
@@ -101,16 +133,18 @@ Stream::Token Stream::readToken(std::string &token) {
 //===----------------------------------------------------------------------===//
 
 bool Stream::openReplacement() {
+  std::optional<std::string> target = findReplaceable(name);
   struct stat old;
-  bool exists = lstat(name.c_str(), &old) == 0;
-  // A device, pipe or link must stay what it is.
-  if (exists && (!S_ISREG(old.st_mode) || old.st_nlink > 1))
+  bool exists = stat(name.c_str(), &old) == 0;
+  // A device, pipe or hard link must stay what it is.
+  if (!target || (exists && old.st_nlink > 1))
     return (file = std::fopen(name.c_str(), "we"));
   if (exists && access(name.c_str(), W_OK) != 0)
     return false;
 
   static std::atomic<unsigned> count;
-  std::string path = name.substr(0, name.rfind('/') + 1) + ".braid-" +
+  replaced = *target;
+  std::string path = replaced.substr(0, replaced.rfind('/') + 1) + ".braid-" +
                      std::to_string(getpid()) + "-" + std::to_string(count++);
   file = std::fopen(path.c_str(), "wxe");
   if (!file)
@@ -144,7 +178,7 @@ bool Stream::commitWrite(bool mustFlush) {
   if (isStandard)
     return true;
   if (!replacement.empty() &&
-      std::rename(replacement.c_str(), name.c_str()) != 0)
+      std::rename(replacement.c_str(), replaced.c_str()) != 0)
     return false;
   replacement.clear();
   committedSize = ftello(file);

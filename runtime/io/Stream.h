@@ -16,7 +16,16 @@ public:
   static Stream &getNamed(const char *path);
   static Stream &getStandard(std::FILE *file);
 
-  enum class Token { Found, EndOfFile, EmptyField, TooLong, Unreadable };
+  enum class Token {
+    Found,
+    EndOfFile,
+    MissingBeforeComma,
+    MissingAfterComma,
+    MissingBesideTab,
+    TooLong,
+    Utf16,
+    Unreadable
+  };
   static constexpr size_t maxTokenLength = 4096;
 
   bool beginRead(bool rewind);
@@ -41,6 +50,7 @@ private:
 
   void close();
   int next();
+  Token passSeparator(int c);
   bool openReplacement();
 
   std::FILE *file;
@@ -48,13 +58,20 @@ private:
 
   int64_t line = 1;
   int previous = EOF;
-  /// The last token or comma of this line was a token.
-  bool allowsComma = false;
+  /// What has been read of the current line.
+  struct Row {
+    bool hasValue = false;
+    /// Commas or blanks alone separate its values, so tabs are only padding.
+    bool ignoresTabs = false;
+    /// The separators since the last value.
+    bool hasComma = false;
+    int64_t numTabs = 0;
+  } row;
 
   /// Whether the next write adds to the file.
   bool isWriting = false;
-  /// The file that takes the place of this one if the statement succeeds.
-  std::string replacement;
+  /// The file that takes the place of `replaced` if the statement succeeds.
+  std::string replacement, replaced;
   int64_t committedSize = 0;
 };
 

@@ -110,12 +110,61 @@ TEST_F(IOTest, FloatsHaveTheirUsualSpellings) {
 
 TEST_F(IOTest, AcceptsEachSeparator) {
   for (const char *text :
-       {"1 2 3", "1\t2\t\t3\n", "1,2,3,", " 1 , 2 ,\n3", "1\r\n\r\n2\r\n3\r\n",
-        "\n\n1\r2\r3", "\xEF\xBB\xBF+1 002 3"}) {
+       {"1 2 3", "1\t2\t3\n", "1 \t 2\t3", "1,2,3", " 1 , 2 \n3 ",
+        "1,\t2\t,\t\t3\t\n", "1 2\t\t3\t\n", "1\r\n\r\n2\r\n  \r\n3\r\n",
+        "\n\n1\r2\r3", "\xEF\xBB\xBF+1 002 3", "\xEF\xBB\xBF\n 1 2 3"}) {
     Reading reading = parse(text, i8, 4);
     EXPECT_EQ(reading.values, (Words{1, 2, 3})) << text;
     EXPECT_EQ(reading.status, BraidIoEndOfFile) << text;
   }
+}
+
+TEST_F(IOTest, RejectsAnEmptyCell) {
+  const char *beforeComma = "before a comma", *afterComma = "after a comma",
+             *besideTab = "before or after a tab";
+  std::tuple<std::string, Words, std::string> rows[] = {
+      {",2,3", {0}, beforeComma},       {"1,,3", {0, 1}, beforeComma},
+      {"1,2,", {0, 1, 2}, afterComma},  {"1,2, \t", {0, 1, 2}, afterComma},
+      {",,", {0}, beforeComma},         {"\t2\t3", {0}, besideTab},
+      {"1\t\t3", {0, 1}, besideTab},    {"1\t \t3", {0, 1}, besideTab},
+      {"1\t2\t", {0, 1, 2}, besideTab}, {"1\t", {0, 1}, besideTab},
+      {"\t\t", {0}, besideTab}};
+  for (const auto &[row, values, where] : rows) {
+    for (const char *rest : {"", "\n4", "\r\n4", "\r4"}) {
+      std::string text = "0\n" + row + rest;
+      expectError(text, i8, "line 2: a value is missing " + where);
+      EXPECT_EQ(parse(text, i8, 9).values, values) << text;
+    }
+  }
+  expectError("\xEF\xBB\xBF,2", i8,
+              "line 1: a value is missing before a comma");
+  expectError("\xEF\xBB\xBF\t2", i8,
+              "line 1: a value is missing before or after a tab");
+}
+
+TEST_F(IOTest, AnEmptyCellFailsOnlyTheReadThatReachesIt) {
+  for (const char *text : {"1,,3", "1,\r\n3", "1\t\t3", "1\t\n3"}) {
+    EXPECT_EQ(parse(text, i8).status, BraidIoSuccess) << text;
+    EXPECT_EQ(read(i8, 1).status, BraidIoError) << text;
+    EXPECT_EQ(read(i8, 1).values, Words{3}) << text;
+  }
+}
+
+TEST_F(IOTest, ReadsAnExponentWithoutALetter) {
+  EXPECT_EQ(
+      parse("0.1000+102 -0.1000-102 1.+100", f64, 3).values,
+      (Words{0x54E6DC186EF9F45C, 0xAA8CAB3210F3BB95, 0x54B249AD2594C37D}));
+  expectError("0.1+102", f32, "line 1: '0.1+102' is out of range for f32");
+  for (std::string token : {"1-2", "1-200", "1.5-2", "1.5+002", "1.5-2.5",
+                            "1.5+1e2", ".+102", "1.0e1+102", "2024-01-02"})
+    expectError(token, f64, "line 1: '" + token + "' is not a number");
+}
+
+TEST_F(IOTest, NamesUtf16) {
+  for (const char *mark : {"\xFF\xFE", "\xFE\xFF"})
+    expectError(mark + std::string("1\0", 2), i8,
+                "line 1: the text starts with the byte order mark of UTF-16; "
+                "save it as UTF-8");
 }
 
 TEST_F(IOTest, RejectsWhatIsNoNumber) {
