@@ -8,6 +8,7 @@
 #include "mlir/Support/FileUtilities.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -86,6 +87,12 @@ braid::openInput(StringRef tool, StringRef path,
   std::unique_ptr<llvm::MemoryBuffer> input = openInputFile(path, &error);
   if (!input)
     return report(error);
+  StringRef text = input->getBuffer(), name = input->getBufferIdentifier();
+  if (llvm::hasUTF16ByteOrderMark({text.data(), text.size()}))
+    return report(name + " starts with the byte order mark of UTF-16; save it "
+                         "as UTF-8");
+  if (text.consume_front("\xEF\xBB\xBF"))
+    input = llvm::MemoryBuffer::getMemBufferCopy(text, name);
 
   std::string tooDeep =
       "the input nests deeper than the limit of " + std::to_string(maxDepth);

@@ -1,21 +1,14 @@
 #include "braid/tools/Driver.h"
 #include "braid/tools/Upstream.h"
 #include "braid/transforms/Register.h"
+#include "braid/transforms/support/OutputFile.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
-#include "llvm/Support/FileOutputBuffer.h"
 #include "llvm/Support/InitLLVM.h"
 
-using namespace mlir;
+#include <csignal>
 
-/// Replaces the file in one step, so that a failure leaves it as it was.
-static llvm::Error writeFile(StringRef path, StringRef contents) {
-  auto file = llvm::FileOutputBuffer::create(path, contents.size());
-  if (!file)
-    return file.takeError();
-  llvm::copy(contents, (*file)->getBufferStart());
-  return (*file)->commit();
-}
+using namespace mlir;
 
 int main(int argc, char **argv) {
   braid::registerUpstreamPasses();
@@ -33,19 +26,24 @@ int main(int argc, char **argv) {
         MlirOptMain(argc, argv, inputPath, outputPath, registry));
 
   llvm::InitLLVM init(argc, argv);
+  // A limit on file size is then an error, as a full disk is.
+  std::signal(SIGXFSZ, SIG_IGN);
   auto input = braid::openInput("braid-opt", inputPath, registry);
+  if (!input)
+    return EXIT_FAILURE;
+  // Standard output is not held back, so it keeps its order with diagnostics.
   std::string text;
   llvm::raw_string_ostream held(text);
   bool isFile = outputPath != "-";
-  if (!input || failed(MlirOptMain(isFile ? static_cast<raw_ostream &>(held)
-                                          : llvm::outs(),
-                                   std::move(input), registry, config)))
+  LogicalResult status =
+      MlirOptMain(isFile ? static_cast<raw_ostream &>(held) : llvm::outs(),
+                  std::move(input), registry, config);
+  if (failed(status) && isFile)
     return EXIT_FAILURE;
-  if (llvm::Error error =
-          isFile ? writeFile(outputPath, text) : llvm::Error::success()) {
-    llvm::errs() << "braid-opt: error: cannot write '" << outputPath
-                 << "': " << toString(std::move(error)) << '\n';
+  if (llvm::Error error = braid::writeOutputFile(outputPath, text)) {
+    llvm::errs() << "braid-opt: error: cannot write "
+                 << toString(std::move(error)) << '\n';
     return EXIT_FAILURE;
   }
-  return EXIT_SUCCESS;
+  return asMainReturnCode(status);
 }

@@ -1,4 +1,4 @@
-// RUN: braid-opt %s --braid-bufferize=remarks --split-input-file --verify-diagnostics -o /dev/null
+// RUN: braid-opt %s --braid-bufferize=remarks --split-input-file --verify-diagnostics -o %t.ignored
 // RUN: grep -v "// exp" %s | not braid-opt --braid-bufferize=strict-loops --split-input-file 2>&1 | FileCheck %s --implicit-check-not=error:
 
 // CHECK: error: copy left in a loop: the old contents are still needed

@@ -1,7 +1,7 @@
 // RUN: braid-opt %s | FileCheck %s
 // RUN: braid-opt %s --mlir-print-op-generic | braid-opt | FileCheck %s
 // RUN: braid-opt %s --emit-bytecode | braid-opt | FileCheck %s
-// RUN: braid-opt %s --verify-roundtrip -o /dev/null
+// RUN: braid-opt %s --verify-roundtrip -o %t.ignored
 
 // CHECK: braid.func private @external(i32 {app.unit}) -> (f32 {app.result})
 braid.func private @external(i32 {app.unit}) -> (f32 {app.result})

@@ -4,6 +4,7 @@
 #include "braid/transforms/inline/Inliner.h"
 #include "braid/transforms/simplify/Canonicalizer.h"
 #include "braid/transforms/simplify/Materializations.h"
+#include "braid/transforms/support/OutputFile.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -149,11 +150,10 @@ BraidInlinePass::simplify(ArrayRef<Operation *> functions,
 }
 
 LogicalResult BraidInlinePass::writeCallGraph(Report &report) {
-  llvm::Error error = llvm::writeToOutput(callGraphFile, [&](raw_ostream &os) {
-    report.printGraph(os);
-    return llvm::Error::success();
-  });
-  if (error)
+  std::string graph;
+  llvm::raw_string_ostream os(graph);
+  report.printGraph(os);
+  if (llvm::Error error = writeOutputFile(callGraphFile, graph))
     return emitError(getOperation()->getLoc())
            << "cannot write the call graph: " << toString(std::move(error));
   return success();
