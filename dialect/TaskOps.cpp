@@ -3,6 +3,7 @@
 #include "Verification.h"
 #include "braid/compat/RegionBranch.h"
 #include "braid/dialect/TaskEditing.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace mlir::braid;
@@ -137,16 +138,38 @@ void ExecuteOp::getAsmResultNames(OpAsmSetValueNameFn setName) {
     setName(getBodyResults().front(), "value");
 }
 
+/// Whether data flow analyses may take task values for their payloads. Range
+/// analysis would give an integer's range to the task value, and its clients
+/// would replace that with a constant. It would also give a body argument the
+/// empty range of a task value, and so take it for unreachable.
+static bool areForwarded(TypeRange payloads) {
+  return llvm::none_of(payloads, [](Type type) {
+    return !isa<BaseMemRefType>(type) &&
+           getElementTypeOrSelf(type).isIntOrIndex();
+  });
+}
+
 void ExecuteOp::getSuccessorRegions(
     RegionBranchPoint point, SmallVectorImpl<RegionSuccessor> &successors) {
-  if (point.isParent())
-    successors.emplace_back(&getBodyRegion(), getBody()->getArguments());
-  else
-    successors.push_back(compat::toResults(*this, getBodyResults()));
+  if (point.isParent()) {
+    Block::BlockArgListType inputs = getBody()->getArguments();
+    successors.emplace_back(&getBodyRegion(),
+                            areForwarded(getBody()->getArgumentTypes())
+                                ? inputs
+                                : inputs.take_front(0));
+    return;
+  }
+  ResultRange inputs = getBodyResults();
+  successors.push_back(
+      compat::toResults(*this, areForwarded(getPayloadTypes(inputs.getTypes()))
+                                   ? inputs
+                                   : inputs.take_front(0)));
 }
 
 OperandRange ExecuteOp::getEntrySuccessorOperands(compat::BranchTarget) {
-  return getBodyOperands();
+  OperandRange operands = getBodyOperands();
+  return areForwarded(getBody()->getArgumentTypes()) ? operands
+                                                     : operands.take_front(0);
 }
 
 bool ExecuteOp::areTypesCompatible(Type lhs, Type rhs) {
@@ -204,6 +227,13 @@ LogicalResult AwaitOp::verify() {
 //===----------------------------------------------------------------------===//
 // YieldOp
 //===----------------------------------------------------------------------===//
+
+MutableOperandRange YieldOp::getMutableSuccessorOperands(compat::BranchTarget) {
+  if (isa<ExecuteOp>((*this)->getParentOp()) &&
+      !areForwarded(getOperandTypes()))
+    return MutableOperandRange(*this, /*start=*/0, /*length=*/0);
+  return getResultsMutable();
+}
 
 LogicalResult YieldOp::verify() {
   Operation *parent = (*this)->getParentOp();

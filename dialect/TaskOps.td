@@ -84,7 +84,9 @@ def Braid_AwaitOp : Braid_Op<"await",
 }
 
 def Braid_YieldOp : Braid_Op<"yield",
-    [Pure, ReturnLike, Terminator]> {
+    // `ReturnLike` itself would forward every operand.
+    [Pure, DeclareOpInterfaceMethods<RegionBranchTerminatorOpInterface>,
+     NativeOpTrait<"ReturnLike">, Terminator]> {
   let summary = "Ends a task, a loop body or a guard";
   let description = [{
     In `braid.execute`, gives the payloads of the task's results. In the second
