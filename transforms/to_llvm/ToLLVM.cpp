@@ -6,6 +6,7 @@
 #include "braid/transforms/lower_tasks/LowerTasks.h"
 #include "braid/transforms/to_llvm/Allocations.h"
 #include "braid/transforms/to_llvm/BufferOps.h"
+#include "braid/transforms/to_llvm/FloatTypes.h"
 #include "braid/transforms/to_llvm/LibraryNames.h"
 #include "braid/transforms/to_llvm/Passes.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
@@ -60,6 +61,7 @@ static void buildToLLVMPipeline(OpPassManager &passes, bool checkAllocations) {
   // Left as loops, transfers would grow the stack of any loop around them.
   passes.addPass(createConvertVectorToSCFPass(
       VectorTransferToSCFOptions().enableFullUnroll()));
+  passes.addPass(createWidenFloatAccessesPass());
   passes.addPass(memref::createExpandStridedMetadataPass());
   passes.addPass(affine::createAffineExpandIndexOpsPass());
   passes.addPass(createLowerAffinePass());
@@ -149,7 +151,8 @@ struct ToLLVMPass : braid::impl::ToLLVMPassBase<ToLLVMPass> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
     OpPassManager passes = getPasses();
-    if (failed(checkNoTensors(module)) || failed(vacateLibraryNames(module)) ||
+    if (failed(checkNoTensors(module)) || failed(checkFloatTypes(module)) ||
+        failed(vacateLibraryNames(module)) ||
         failed(runPipeline(passes, module)) || failed(checkAllLowered(module)))
       signalPassFailure();
   }
