@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <exception>
 #include <mutex>
 #include <sstream>
 #include <vector>
@@ -24,6 +25,20 @@ void runtime::exitWithMessage(const char *message) {
   std::fprintf(stderr, "%s\n", message);
   // Static destructors would pull code and data from under running tasks.
   std::_Exit(EXIT_FAILURE);
+}
+
+void runtime::exitOnException(const char *thrower) {
+  std::string message = std::string("error: ") + thrower;
+  try {
+    if (std::exception_ptr thrown = std::current_exception())
+      std::rethrow_exception(thrown);
+    message += " was terminated";
+  } catch (const std::exception &exception) {
+    message += std::string(" threw a C++ exception: ") + exception.what();
+  } catch (...) {
+    message += " threw a C++ exception that is not a std::exception";
+  }
+  exitWithMessage(message.c_str());
 }
 
 void runtime::markHandled(const char *error) {

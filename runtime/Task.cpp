@@ -1,6 +1,7 @@
 #include "braid/runtime/Task.h"
 
 #include "braid/runtime/Counters.h"
+#include "braid/runtime/Errors.h"
 #include "braid/runtime/Runtime.h"
 #include "braid/runtime/Scheduler.h"
 
@@ -88,8 +89,15 @@ static constexpr int32_t maxCallDepth = 64;
 
 void runtime::runChain(Task *task) {
   while (task) {
-    if (!task->getError())
-      task->step(task->state);
+    try {
+      if (!task->getError())
+        task->step(task->state);
+    } catch (...) {
+      // Compiled code has no cleanups, so the task cannot fail in an orderly
+      // way. Left to oneTBB, the exception would cancel whatever could end an
+      // await.
+      exitOnException("a task");
+    }
     // Only now that the step has returned may another thread resume it.
     Future *awaited = std::exchange(task->awaited, nullptr);
     if (!awaited)

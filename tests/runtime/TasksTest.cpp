@@ -8,6 +8,7 @@
 #include <gtest/gtest.h>
 #include <numeric>
 #include <random>
+#include <stdexcept>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -207,6 +208,13 @@ TEST_P(TasksTest, AForeignThreadMayCompleteAPromise) {
     braidRelease(promise);
   });
   EXPECT_EQ(value, 42);
+}
+
+TEST_P(TasksTest, AnExceptionInATaskEndsTheProcess) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  Body thrower = [](void *) { throw std::runtime_error("no such key"); };
+  EXPECT_EXIT(run([&] { finish(start(thrower)); }), testing::ExitedWithCode(1),
+              "error: a task threw a C\\+\\+ exception: no such key");
 }
 
 INSTANTIATE_TEST_SUITE_P(Threads, TasksTest, testing::Values(1, 2, 8),

@@ -5,7 +5,6 @@
 set -eu
 file=$1
 scratch=$2
-export MALLOC_PERTURB_=165
 
 check() {
   braid-run --stats "$@" >"$scratch.out" 2>"$scratch.err" || { cat "$scratch.err" >&2; exit 1; }

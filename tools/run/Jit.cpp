@@ -1,6 +1,7 @@
 #include "braid/tools/run/Jit.h"
 
 #include "braid/runtime/Runtime.h"
+#include "braid/tools/run/Sanitizer.h"
 #include "mlir/ExecutionEngine/ExecutionEngine.h"
 #include "mlir/ExecutionEngine/OptUtils.h"
 #include "mlir/Target/LLVMIR/Export.h"
@@ -143,9 +144,10 @@ LogicalResult Jit::compile(StringRef startName, StringRef entryName) {
   if (!code)
     return failure();
   code->setTargetTriple(jit->getTargetTriple());
+  hideAllBut(*code, startName, entryName);
+  sanitizeLikeHost(*code, **machine);
   hasLifecycle = code->getNamedGlobal("llvm.global_ctors") ||
                  code->getNamedGlobal("llvm.global_dtors");
-  hideAllBut(*code, startName, entryName);
 
   auto optimize = makeOptimizingTransformer(/*optLevel=*/3, /*sizeLevel=*/0,
                                             machine->get());
@@ -180,7 +182,8 @@ FailureOr<Jit::Seconds> Jit::run(unsigned numThreads) {
   // The clock starts after oneTBB has.
   using Clock = std::chrono::steady_clock;
   Clock::time_point begun;
-  auto timed = [&] {
+  // An exception must not unwind through oneTBB while tasks are running.
+  auto timed = [&]() noexcept {
     begun = Clock::now();
     start();
   };

@@ -1,8 +1,10 @@
 #include "braid/tools/run/Run.h"
 
+#include "braid/runtime/Errors.h"
 #include "braid/tools/Driver.h"
 #include "braid/tools/Upstream.h"
 #include "braid/tools/run/EntryPoint.h"
+#include "braid/tools/run/Globals.h"
 #include "braid/tools/run/Jit.h"
 #include "braid/tools/run/Statistics.h"
 #include "braid/transforms/Pipeline.h"
@@ -15,10 +17,12 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/SourceMgr.h"
 
+#include <cerrno>
 #include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <exception>
 
 using namespace mlir;
 using namespace mlir::braid;
@@ -94,6 +98,10 @@ static void reportCrashes() {
   };
   for (int signal : {SIGBUS, SIGFPE, SIGILL, SIGSEGV})
     sigaction(signal, &action, nullptr);
+
+  std::set_terminate([] { runtime::exitOnException("the program"); });
+  // A limit on file size is then an error, as a full disk is.
+  std::signal(SIGXFSZ, SIG_IGN);
 }
 
 /// Verifies once, at the end; after each pass it would double the time taken.
@@ -118,7 +126,8 @@ static std::unique_ptr<Jit> compile(ModuleOp module, const Options &options) {
     return nullptr;
 
   FailureOr<StringRef> start = entry->addStartFunction();
-  if (failed(start) || failed(runPasses(module, [&](OpPassManager &passes) {
+  if (failed(start) || failed(checkGlobalsFit(module)) ||
+      failed(runPasses(module, [&](OpPassManager &passes) {
         if (options.stats)
           addCountingPasses(passes);
         passes.addPass(createToLLVMPass({/*checkAllocations=*/true}));
@@ -170,7 +179,11 @@ static LogicalResult run(const Options &options) {
   FailureOr<Jit::Seconds> runTime = jit->run(options.threads);
   if (failed(runTime))
     return failure();
-  if (std::fflush(stdout) != 0 || std::ferror(stdout))
+  if (std::fflush(stdout) != 0)
+    return report(Twine("cannot write to standard output: ") +
+                  std::strerror(errno));
+  // The cause of an earlier failure is lost.
+  if (std::ferror(stdout))
     return report("cannot write to standard output");
   if (options.stats)
     printStatistics(llvm::errs(), compiled - begun, *runTime);
