@@ -23,8 +23,8 @@ func.func @stencil(%start: !v, %steps: index) -> !v {
 // RUN: braid-run %s --stats --entry=sieve --arg='dense<[2, 3, 4, 5, 6, 7, 8, 9, 25]> : tensor<9xi64>' \
 // RUN:   2>&1 | FileCheck %s --check-prefix=SIEVE
 // SIEVE: dense<[7]> : tensor<1xi64>
-// SIEVE: allocations: [[#COUNT:]]
-// SIEVE-NEXT: frees: [[#COUNT]]
+// SIEVE: allocations: [[COUNT:[1-6]]]{{$}}
+// SIEVE-NEXT: frees: [[COUNT]]
 func.func @sieve(%start: !v) -> !v {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index

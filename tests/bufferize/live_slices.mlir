@@ -2,8 +2,8 @@
 
 // RUN: braid-opt %s --braid-bufferize -o %t
 // RUN: not grep 'memref.copy .*4x2' %t
-// RUN: braid-run %t --no-pipeline | FileCheck %s --match-full-lines
-// RUN: braid-run %s | FileCheck %s --match-full-lines
+// RUN: braid-run %t --no-pipeline --stats 2>&1 | FileCheck %s --match-full-lines
+// RUN: braid-run %s --stats 2>&1 | FileCheck %s --match-full-lines
 
 !matrix = tensor<4x2xi64>
 !row = tensor<2xi64>
@@ -127,3 +127,6 @@ func.func @main() {
   call @show(%f1) : (!matrix) -> ()
   return
 }
+
+// CHECK:      allocations: [[COUNT:[1-9]|1[0-2]]]
+// CHECK-NEXT: frees: [[COUNT]]

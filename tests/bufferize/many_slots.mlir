@@ -9,8 +9,8 @@
 // Each step adds the newest tensor to the oldest: 2, 3, ... 11, then 13 and 16.
 // IR:         scf.for
 // CHECK:      16
-// CHECK:      allocations: [[#COUNT:]]
-// CHECK-NEXT: frees: [[#COUNT]]
+// CHECK:      allocations: [[COUNT:[1-9]|10]]
+// CHECK-NEXT: frees: [[COUNT]]
 func.func @main(%x: i64, %steps: index) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index

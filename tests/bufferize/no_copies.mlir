@@ -245,8 +245,8 @@ func.func private @fused_tiles() {
   return
 }
 
-// CHECK:      allocations: [[#COUNT:]]
-// CHECK-NEXT: frees: [[#COUNT]]
+// CHECK:      allocations: [[COUNT:[1-9]|1[0-7]]]
+// CHECK-NEXT: frees: [[COUNT]]
 func.func @main() {
   call @view_from_a_callee() : () -> ()
   call @read_through_a_memref() : () -> ()

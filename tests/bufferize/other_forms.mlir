@@ -174,8 +174,8 @@ func.func private @tasks() {
   return
 }
 
-// CHECK: allocations: [[#COUNT:]]
-// CHECK: frees: [[#COUNT]]
+// CHECK: allocations: [[COUNT:[1-9]|1[0-9]|2[0-6]]]
+// CHECK: frees: [[COUNT]]
 func.func @main() {
   %three = arith.constant 3 : index
   call @forall() : () -> ()

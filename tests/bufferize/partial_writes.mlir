@@ -96,8 +96,8 @@ func.func private @materialize_in_constant() {
   return
 }
 
-// CHECK:      allocations: [[#COUNT:]]
-// CHECK-NEXT: frees: [[#COUNT]]
+// CHECK:      allocations: [[COUNT:[1-9]|1[0-2]]]
+// CHECK-NEXT: frees: [[COUNT]]
 func.func @main() {
   call @mask_operand() : () -> ()
   call @mask_region() : () -> ()

@@ -1,7 +1,7 @@
 // Several slices of one tensor are updated before the first is inserted again.
 
-// RUN: braid-opt %s --braid-bufferize=remarks --verify-diagnostics | braid-run - --no-pipeline | FileCheck %s --match-full-lines
-// RUN: braid-run %s | FileCheck %s --match-full-lines
+// RUN: braid-opt %s --braid-bufferize=remarks --verify-diagnostics | braid-run - --no-pipeline --stats 2>&1 | FileCheck %s --match-full-lines
+// RUN: braid-run %s --stats 2>&1 | FileCheck %s --match-full-lines
 
 !state = tensor<4xi64>
 !half = tensor<2xi64>
@@ -173,3 +173,6 @@ func.func @main() {
   call @show(%concatenated) : (!state) -> ()
   return
 }
+
+// CHECK:      allocations: [[COUNT:[1-9]|1[0-2]]]
+// CHECK-NEXT: frees: [[COUNT]]

@@ -77,6 +77,6 @@ func.func @main() {
   return
 }
 
-// CHECK: allocations: [[#COUNT:]]
-// CHECK-NEXT: frees: [[#COUNT]]
+// CHECK: allocations: [[COUNT:[1-6]]]
+// CHECK-NEXT: frees: [[COUNT]]
 // CHECK: task objects leaked: 0

@@ -1,6 +1,6 @@
 // Stock --canonicalize takes the carried tensor to keep the size of its init.
 
-// RUN: braid-run %s --arg=3 | FileCheck %s --match-full-lines
+// RUN: braid-run %s --arg=3 --stats 2>&1 | FileCheck %s --match-full-lines
 // CHECK: dense<[7, 7, 7, 7, 7, 7, 7, 7]> : tensor<8xi32>
 
 func.func @main(%n: index) -> tensor<?xi32> {
@@ -17,3 +17,6 @@ func.func @main(%n: index) -> tensor<?xi32> {
   }
   return %r : tensor<?xi32>
 }
+
+// CHECK:      allocations: [[COUNT:[1-5]]]
+// CHECK-NEXT: frees: [[COUNT]]

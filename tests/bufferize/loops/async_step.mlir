@@ -4,8 +4,8 @@
 // Each smoothing step runs in an async.execute that captures the carried tensor and returns
 // the next one as an async value. Prints a hash.
 // CHECK: 597002
-// CHECK: allocations: [[#COUNT:]]
-// CHECK: frees: [[#COUNT]]
+// CHECK: allocations: [[COUNT:[1-2]]]
+// CHECK: frees: [[COUNT]]
 
 #vec = affine_map<(d0) -> (d0)>
 

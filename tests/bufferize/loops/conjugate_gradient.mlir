@@ -7,8 +7,8 @@
 // CHECK: 25
 // CHECK: 1338714
 // CHECK: 181025
-// CHECK: allocations: [[#COUNT:]]
-// CHECK: frees: [[#COUNT]]
+// CHECK: allocations: [[COUNT:[1-7]]]
+// CHECK: frees: [[COUNT]]
 
 #vec = affine_map<(d0) -> (d0)>
 

@@ -5,8 +5,8 @@
 // of the histogram and of the constant.
 // CHECK: 201998
 // CHECK: 511171
-// CHECK: allocations: [[#COUNT:]]
-// CHECK: frees: [[#COUNT]]
+// CHECK: allocations: [[COUNT:1]]
+// CHECK: frees: [[COUNT]]
 
 func.func @main() {
   %trips = arith.constant 25 : index

@@ -7,8 +7,8 @@
 // CHECK: 439349
 // CHECK: 337118
 // CHECK: 106088
-// CHECK: allocations: [[#COUNT:]]
-// CHECK: frees: [[#COUNT]]
+// CHECK: allocations: [[COUNT:[1-3]]]
+// CHECK: frees: [[COUNT]]
 
 #vec = affine_map<(d0) -> (d0)>
 #reversed = affine_map<(d0) -> (63 - d0)>

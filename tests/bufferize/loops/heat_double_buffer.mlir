@@ -5,8 +5,8 @@
 // the two trade places. Prints the step count and a hash of the plate.
 // CHECK: 25
 // CHECK: 689490
-// CHECK: allocations: [[#COUNT:]]
-// CHECK: frees: [[#COUNT]]
+// CHECK: allocations: [[COUNT:[1-2]]]
+// CHECK: frees: [[COUNT]]
 
 #mat = affine_map<(d0, d1) -> (d0, d1)>
 

@@ -6,8 +6,8 @@
 // CHECK: 19
 // CHECK: 25
 // CHECK: 924998
-// CHECK: allocations: [[#COUNT:]]
-// CHECK: frees: [[#COUNT]]
+// CHECK: allocations: [[COUNT:[1-3]]]
+// CHECK: frees: [[COUNT]]
 
 #mat = affine_map<(d0, d1) -> (d0, d1)>
 

@@ -5,8 +5,8 @@
 // hashes of the result and of the start.
 // CHECK: 831761
 // CHECK: 887966
-// CHECK: allocations: [[#COUNT:]]
-// CHECK: frees: [[#COUNT]]
+// CHECK: allocations: [[COUNT:[1-2]]]
+// CHECK: frees: [[COUNT]]
 
 #vec = affine_map<(d0) -> (d0)>
 

@@ -5,8 +5,8 @@
 // board.
 // CHECK: 31
 // CHECK: 819689
-// CHECK: allocations: [[#COUNT:]]
-// CHECK: frees: [[#COUNT]]
+// CHECK: allocations: [[COUNT:[1-3]]]
+// CHECK: frees: [[COUNT]]
 
 #mat = affine_map<(d0, d1) -> (d0, d1)>
 #all2 = affine_map<(d0, d1) -> ()>

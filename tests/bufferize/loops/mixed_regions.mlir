@@ -7,8 +7,8 @@
 // CHECK: 25
 // CHECK: 392235
 // CHECK: 279095
-// CHECK: allocations: [[#COUNT:]]
-// CHECK: frees: [[#COUNT]]
+// CHECK: allocations: [[COUNT:[1-2]]]
+// CHECK: frees: [[COUNT]]
 
 #vec = affine_map<(d0) -> (d0)>
 

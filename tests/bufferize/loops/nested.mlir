@@ -4,8 +4,8 @@
 // An scf.for whose body runs three out-of-place smoothing sweeps in an scf.while and then one
 // in-place update. Prints a hash of the vector.
 // CHECK: 206033
-// CHECK: allocations: [[#COUNT:]]
-// CHECK: frees: [[#COUNT]]
+// CHECK: allocations: [[COUNT:[1-2]]]
+// CHECK: frees: [[COUNT]]
 
 #vec = affine_map<(d0) -> (d0)>
 

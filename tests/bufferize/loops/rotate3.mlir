@@ -6,8 +6,8 @@
 // CHECK: 476882
 // CHECK: 409210
 // CHECK: 327865
-// CHECK: allocations: [[#COUNT:]]
-// CHECK: frees: [[#COUNT]]
+// CHECK: allocations: [[COUNT:[1-3]]]
+// CHECK: frees: [[COUNT]]
 
 #vec = affine_map<(d0) -> (d0)>
 

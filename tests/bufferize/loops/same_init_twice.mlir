@@ -5,8 +5,8 @@
 // Prints a hash of each.
 // CHECK: 398162
 // CHECK: 761534
-// CHECK: allocations: [[#COUNT:]]
-// CHECK: frees: [[#COUNT]]
+// CHECK: allocations: [[COUNT:[1-2]]]
+// CHECK: frees: [[COUNT]]
 
 #vec = affine_map<(d0) -> (d0)>
 

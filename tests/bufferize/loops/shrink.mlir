@@ -5,8 +5,8 @@
 // one buffer is enough. Prints the final length and hash.
 // CHECK: 8
 // CHECK: 793122
-// CHECK: allocations: [[#COUNT:]]
-// CHECK: frees: [[#COUNT]]
+// CHECK: allocations: [[COUNT:1]]
+// CHECK: frees: [[COUNT]]
 
 #vec = affine_map<(d0) -> (d0)>
 

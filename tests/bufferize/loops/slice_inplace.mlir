@@ -4,8 +4,8 @@
 // A window of eight entries slides over a vector and is updated through extract_slice and
 // insert_slice. Prints a hash of the vector.
 // CHECK: 843454
-// CHECK: allocations: [[#COUNT:]]
-// CHECK: frees: [[#COUNT]]
+// CHECK: allocations: [[COUNT:1]]
+// CHECK: frees: [[COUNT]]
 
 #vec = affine_map<(d0) -> (d0)>
 

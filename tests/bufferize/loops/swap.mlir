@@ -6,8 +6,8 @@
 // CHECK: 9731
 // CHECK: 64667
 // CHECK: 608256
-// CHECK: allocations: [[#COUNT:]]
-// CHECK: frees: [[#COUNT]]
+// CHECK: allocations: [[COUNT:[1-2]]]
+// CHECK: frees: [[COUNT]]
 
 #vec = affine_map<(d0) -> (d0)>
 

@@ -5,8 +5,8 @@
 // three buffers rotate. Prints hashes of the last two levels.
 // CHECK: 967854
 // CHECK: 896149
-// CHECK: allocations: [[#COUNT:]]
-// CHECK: frees: [[#COUNT]]
+// CHECK: allocations: [[COUNT:[1-2]]]
+// CHECK: frees: [[COUNT]]
 
 #vec = affine_map<(d0) -> (d0)>
 

@@ -7,8 +7,8 @@
 // CHECK: 693217
 // CHECK: 792690
 // CHECK: 792690
-// CHECK: allocations: [[#COUNT:]]
-// CHECK: frees: [[#COUNT]]
+// CHECK: allocations: [[COUNT:[1-3]]]
+// CHECK: frees: [[COUNT]]
 
 #vec = affine_map<(d0) -> (d0)>
 #reversed = affine_map<(d0) -> (63 - d0)>

@@ -6,8 +6,8 @@
 // overwrite it. Prints a hash of each.
 // CHECK: 920446
 // CHECK: 920446
-// CHECK: allocations: [[#COUNT:]]
-// CHECK: frees: [[#COUNT]]
+// CHECK: allocations: [[COUNT:[1-3]]]
+// CHECK: frees: [[COUNT]]
 
 #vec = affine_map<(d0) -> (d0)>
 #reversed = affine_map<(d0) -> (63 - d0)>

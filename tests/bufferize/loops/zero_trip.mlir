@@ -6,8 +6,8 @@
 // CHECK: 0
 // CHECK: 862033
 // CHECK: 768730
-// CHECK: allocations: [[#COUNT:]]
-// CHECK: frees: [[#COUNT]]
+// CHECK: allocations: [[COUNT:[1-3]]]
+// CHECK: frees: [[COUNT]]
 
 #vec = affine_map<(d0) -> (d0)>
 
