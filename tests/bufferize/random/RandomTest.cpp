@@ -1,8 +1,8 @@
 // BRAID_SEEDS=first:count runs other programs than the usual few hundred.
 
 #include "Generator.h"
-#include "Interpreter.h"
 
+#include "braid/tests/bufferize/random/interpreter/Interpreter.h"
 #include "braid/tools/Upstream.h"
 #include "braid/transforms/Register.h"
 #include "mlir/Parser/Parser.h"
