@@ -1,5 +1,6 @@
 #include "braid/tools/run/Sanitizer.h"
 
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/Compiler.h"
@@ -9,12 +10,28 @@ using namespace llvm;
 
 static constexpr bool isHostSanitized = LLVM_ADDRESS_SANITIZER_BUILD;
 
+/// The splitting of coroutines does not follow a pointer into a memref's
+/// descriptor, and would leave its memory on the stack across a suspension.
+static void markAllocasEscaped(Function &coroutine) {
+  llvm::Type *word =
+      coroutine.getDataLayout().getIntPtrType(coroutine.getContext());
+  // After `llvm.coro.begin`, or their contents would be copied to the frame.
+  BasicBlock &entry = coroutine.getEntryBlock();
+  for (Instruction &instruction : entry)
+    if (isa<AllocaInst>(instruction))
+      CastInst::CreatePointerCast(&instruction, word, "",
+                                  entry.getTerminator()->getIterator());
+}
+
 void mlir::braid::sanitizeLikeHost(Module &code, TargetMachine &machine) {
   if (!isHostSanitized)
     return;
-  for (Function &function : code)
+  for (Function &function : code) {
     if (!function.isDeclaration())
       function.addFnAttr(llvm::Attribute::SanitizeAddress);
+    if (function.isPresplitCoroutine())
+      markAllocasEscaped(function);
+  }
 
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
