@@ -149,6 +149,21 @@ static bool areForwarded(TypeRange payloads) {
   });
 }
 
+/// Returns the start and length of the value results that the yield forwards.
+/// These include each unused one: `--remove-dead-values` erases it in any case,
+/// but its yielded value only if that is forwarded.
+static std::pair<unsigned, unsigned> getForwardedResults(ExecuteOp op) {
+  ResultRange results = op.getBodyResults();
+  unsigned start = 0, end = results.size();
+  if (areForwarded(getPayloadTypes(results.getTypes())))
+    return {start, end};
+  while (end > start && !results[end - 1].use_empty())
+    --end;
+  while (start < end && !results[start].use_empty())
+    ++start;
+  return {start, end - start};
+}
+
 void ExecuteOp::getSuccessorRegions(
     RegionBranchPoint point, SmallVectorImpl<RegionSuccessor> &successors) {
   if (point.isParent()) {
@@ -159,11 +174,9 @@ void ExecuteOp::getSuccessorRegions(
                                 : inputs.take_front(0));
     return;
   }
-  ResultRange inputs = getBodyResults();
+  auto [start, length] = getForwardedResults(*this);
   successors.push_back(
-      compat::toResults(*this, areForwarded(getPayloadTypes(inputs.getTypes()))
-                                   ? inputs
-                                   : inputs.take_front(0)));
+      compat::toResults(*this, getBodyResults().slice(start, length)));
 }
 
 OperandRange ExecuteOp::getEntrySuccessorOperands(compat::BranchTarget) {
@@ -229,10 +242,11 @@ LogicalResult AwaitOp::verify() {
 //===----------------------------------------------------------------------===//
 
 MutableOperandRange YieldOp::getMutableSuccessorOperands(compat::BranchTarget) {
-  if (isa<ExecuteOp>((*this)->getParentOp()) &&
-      !areForwarded(getOperandTypes()))
-    return MutableOperandRange(*this, /*start=*/0, /*length=*/0);
-  return getResultsMutable();
+  auto task = dyn_cast<ExecuteOp>((*this)->getParentOp());
+  if (!task)
+    return getResultsMutable();
+  auto [start, length] = getForwardedResults(task);
+  return MutableOperandRange(*this, start, length);
 }
 
 LogicalResult YieldOp::verify() {

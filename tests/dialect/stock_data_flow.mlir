@@ -5,7 +5,7 @@
 // RUN: braid-opt %s --arith-unsigned-when-equivalent | %{check}
 // RUN: braid-opt %s --sccp | %{check}
 // RUN: braid-opt %s --canonicalize --cse | %{check}
-// RUN: braid-opt %s --canonicalize --remove-dead-values | %{check}
+// RUN: braid-opt %s --remove-dead-values | %{check}
 
 // CHECK:      5
 // CHECK-NEXT: 3
