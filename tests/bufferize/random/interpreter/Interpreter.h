@@ -28,6 +28,7 @@ enum class Schedule { TasksFirst, TasksLast };
 
 /// Runs `@main` of a module that verifies, up to its first fault. A tensor is
 /// never changed, so a run on tensors is the reference for one on buffers.
+/// The context needs `registerDialects`, for the models of `async` ops.
 Outcome interpret(ModuleOp module, Schedule schedule,
                   int64_t stepLimit = 20'000'000);
 
