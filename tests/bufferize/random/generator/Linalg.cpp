@@ -178,6 +178,45 @@ static void matmul(Writer &w) {
   w.add(left.isFloat() ? w.map({}, product, /*readsOutput=*/true) : product);
 }
 
+/// Updates each element of a tensor of floats.
+static Tensor mapFloats(Writer &w, const Tensor &t,
+                        llvm::function_ref<string(const string &)> compute) {
+  unsigned rank = t.type.rank();
+  string item = w.fresh();
+  Tensor result = w.tensor(
+      t.type,
+      "linalg.generic {{indexing_maps = [{0}], iterator_types = [{1}]} "
+      "outs({2} : {2:t}) {{\n^bb0({3}: f32):",
+      affineMap(rank, iota(rank)), Strings(rank, "\"parallel\""), t, item);
+  w.emit("linalg.yield {0} : f32\n} -> {1:t}", compute(item), t);
+  return result;
+}
+
+/// Its inputs are 0 or 30, so each result is close to 0 or to some `1 / n`, and
+/// rounding errors do not change the whole number that is made from it.
+static void softmax(Writer &w) {
+  Type type = w.anyType(1).withElement("f32");
+  auto constant = [&](const char *literal) {
+    return w.value("arith.constant {0} : f32", literal);
+  };
+  Tensor input = mapFloats(w, w.pick(type), [&](const string &item) {
+    string isLow =
+        w.value("arith.cmpf olt, {0}, {1} : f32", item, constant("15.0"));
+    return w.value("arith.select {0}, {1}, {2} : f32", isLow, constant("0.0"),
+                   constant("30.0"));
+  });
+  Tensor shares = w.tensor(type,
+                           "linalg.softmax dimension({0}) ins({1} : {1:t}) "
+                           "outs({2} : {1:t}) -> {1:t}",
+                           w.roll(type.rank()), input,
+                           w.oneIn(3) ? input : w.destination(type));
+  w.add(mapFloats(w, shares, [&](const string &item) {
+    string scaled =
+        w.value("arith.mulf {0}, {1} : f32", item, constant("24.37"));
+    return w.narrow(w.widen(scaled, "f32"), "f32");
+  }));
+}
+
 /// Packs, and mostly unpacks again after other work. Or only unpacks.
 static void pack(Writer &w) {
   Type type = w.anyType(1, maxRank - 1);
@@ -230,5 +269,6 @@ static const Family families[] = {
     {"linalg-broadcast", 10, broadcast},
     {"linalg-reduce", 8, reduce},
     {"linalg-matmul", 10, matmul},
+    {"linalg-softmax", 3, softmax},
     {"linalg-pack", 12, pack},
 };

@@ -1,6 +1,6 @@
 // Statements that change the shape of a tensor, or make one from scalars.
 
-#include "Writer.h"
+#include "Slices.h"
 
 using namespace mlir::braid::test::generator;
 
@@ -164,7 +164,7 @@ static void pad(Writer &w) {
         dim.kind = Dim::Dynamic;
     }
   }
-  string filler = w.scalar(type.element);
+  string background = w.scalar(type.element), filler = background;
   Tensor padded = w.tensor(type, "tensor.pad {0} {1}low[{2}] high[{3}] {{", t,
                            w.oneIn(6) ? "nofold " : "", low, high);
   Strings place = startElementBlock(w, type.rank());
@@ -172,7 +172,8 @@ static void pad(Writer &w) {
     filler = w.narrow(w.mixIndices(w.scope.number, place), type.element);
   w.emit("tensor.yield {0} : {1}\n} : {2:t} to {3}", filler, type.element, t,
          type);
-  w.add(padded);
+  bool isEmbedded = type.isExact() && type.count() && w.oneIn(2);
+  w.add(isEmbedded ? embed(w, padded, background) : padded);
 }
 
 static void concat(Writer &w) {

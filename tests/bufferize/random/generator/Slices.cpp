@@ -1,5 +1,7 @@
 // Statements that take tensors apart and put them together.
 
+#include "Slices.h"
+
 #include "Control.h"
 
 using namespace mlir::braid::test::generator;
@@ -51,9 +53,8 @@ static void extract(Writer &w) {
   w.add(t);
 }
 
-/// Inserts a live tensor into a larger one, which may have a higher rank.
-static void embed(Writer &w) {
-  Tensor part = w.pick(w.anyType());
+Tensor mlir::braid::test::generator::embed(Writer &w, const Tensor &part,
+                                           const string &background) {
   Type extent = part.type;
   while (!extent.rank() || (extent.rank() < maxRank && w.oneIn(4)))
     extent.dims.insert(extent.dims.begin() + w.roll(extent.rank() + 1), {1});
@@ -72,7 +73,17 @@ static void embed(Writer &w) {
       type = t.type.withForm(Type::Plain);
   Slice slice = w.place(type, extent);
   slice.type = part.type;
-  w.add(w.insertSlice(part, w.pick(type), slice));
+  Tensor whole =
+      w.oneIn(2)
+          ? w.pick(type)
+          : w.tensor(type, "linalg.fill ins({0} : {1}) outs({2} : {3}) -> {3}",
+                     background, type.element, w.empty(type), type);
+  return w.insertSlice(part, whole, slice);
+}
+
+static void embedAny(Writer &w) {
+  Tensor part = w.pick(w.anyType());
+  w.add(embed(w, part, w.scalar(part.type.element)));
 }
 
 /// The slice that is all of `type`, but for `size` elements of one dimension.
@@ -220,7 +231,7 @@ static void resize(Writer &w) {
 static const Family families[] = {
     {"slice-update", 45, update, Stock},
     {"slice-extract", 30, extract, Stock},
-    {"slice-embed", 20, embed, Stock},
+    {"slice-embed", 20, embedAny, Stock},
     {"slice-halves", 20, [](Writer &w) { halve(w, w.pick(w.anyType(1))); },
      Stock},
     {"slice-sides", 6, sides, Stock},
