@@ -180,19 +180,22 @@ static void concat(Writer &w) {
   Type part = w.anyType(1);
   if (part.count() > maxElements / 2)
     part = w.newType(1);
+  // The stock bufferizer writes invalid IR for some dynamic or empty parts.
+  if (w.isStock)
+    part = part.asStatic();
   unsigned position = w.roll(part.rank());
   Tensors parts{w.pick(part)};
   Type type = part;
   Dim &total = type.dims[position];
   do {
-    if (w.oneIn(3))
+    if (!w.isStock && w.oneIn(3))
       part.dims[position] = w.dim(w.oneIn(10) ? 0 : w.between(1, 2));
     parts.insert(parts.begin() + w.roll(parts.size() + 1), w.pick(part));
     total.size += part.dims[position].size;
     if (!part.dims[position].isStatic())
       total.kind = Dim::Dynamic;
   } while (type.count() + part.count() <= maxElements && w.oneIn(4));
-  if (w.oneIn(6))
+  if (!w.isStock && w.oneIn(6))
     type = w.typeOf(type.sizes(), type.element);
   w.add(w.tensor(type, "tensor.concat dim({0}) {1} : ({1:t}) -> {2}", position,
                  parts, type));

@@ -56,7 +56,8 @@ static void extract(Writer &w) {
 Tensor mlir::braid::test::generator::embed(Writer &w, const Tensor &part,
                                            const string &background) {
   Type extent = part.type;
-  while (!extent.rank() || (extent.rank() < maxRank && w.oneIn(4)))
+  while (!extent.rank() ||
+         (!w.isStock && extent.rank() < maxRank && w.oneIn(4)))
     extent.dims.insert(extent.dims.begin() + w.roll(extent.rank() + 1), {1});
   Integers sizes = extent.sizes();
   for (int64_t position : w.permutation(sizes.size())) {

@@ -107,6 +107,9 @@ Tensor Writer::map(const Tensors &inputs, const Tensor &output,
 }
 
 Type Writer::dropUnitDims(const Type &type) {
+  // The stock bufferizer gives some rank-reducing slices an invalid layout.
+  if (isStock)
+    return type;
   Type reduced = type;
   llvm::erase_if(reduced.dims,
                  [&](Dim dim) { return dim == Dim{1} && !oneIn(3); });
