@@ -78,6 +78,11 @@ static void runGetGlobal(Machine &m, memref::GetGlobalOp op) {
 void test::addMemRefOps(OpTable &table) {
   table.add(runAlloc<memref::AllocOp, Storage::Heap>);
   table.add(runAlloc<memref::AllocaOp, Storage::Stack>);
+  // The inliner puts these around a callee's allocas, which here live on.
+  table.add("llvm.intr.stacksave", [](Machine &m, Operation *op) {
+    m.set(op->getResult(0), Datum());
+  });
+  table.add("llvm.intr.stackrestore", [](Machine &, Operation *) {});
   table.add(runRealloc);
   table.add(runGetGlobal);
   table.add([](Machine &m, memref::DeallocOp op) {
