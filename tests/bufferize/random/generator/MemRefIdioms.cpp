@@ -26,7 +26,9 @@ static void temporary(Site &s) {
   Writer &w = s.w;
   Type type = w.newType(1);
   type.dims[0].kind = Dim::Dynamic;
-  bool isOnStack = w.oneIn(2), hasScope = w.oneIn(2);
+  // An `async.func` is not an allocation scope.
+  bool hasScope = w.oneIn(2);
+  bool isOnStack = (hasScope || !w.scope.isPure) && w.oneIn(2);
   Strings sizes = w.dynamicSizes(type), place = w.indices(type);
   string item = w.scalar(type.element), result;
   if (hasScope)

@@ -118,12 +118,14 @@ static void noElements(Site &s) {
     from.dims.push_back({1});
     groups = {"[0, 1, 2]"};
   }
-  Chain chain{
-      s, /*isBuffer=*/true,
-      w.value("memref.alloca({0}) : {1}", w.opaque(some.size), from.memref())};
+  Buffer buffer{
+      w.value("memref.alloc({0}) : {1}", w.opaque(some.size), from.memref()),
+      from};
+  Chain chain{s, /*isBuffer=*/true, buffer.name};
   chain.collapse({flat, from, groups});
   chain.expand({flat, to, {"[0, 1]"}});
   w.observe(Buffer{chain.name, to});
+  s.release(buffer);
 }
 
 /// Collapses rows that have gaps between them if the code never runs.
