@@ -27,6 +27,15 @@ func.func @rows_wider_than_insertion(%part: vector<2x2xi32>, %v: vector<3x3xi32>
   return %r : vector<2x3xi32>
 }
 
+// CHECK-LABEL: @element_of_rank_0_shuffle
+// CHECK: vector.shuffle
+// CHECK: vector.extract
+func.func @element_of_rank_0_shuffle(%a: vector<i32>, %b: vector<i32>) -> i32 {
+  %pair = vector.shuffle %a, %b [1, 0] : vector<i32>, vector<i32>
+  %r = vector.extract %pair[0] : i32 from vector<2xi32>
+  return %r : i32
+}
+
 // CHECK-LABEL: @bitcast_of_indices
 // CHECK: vector.bitcast
 func.func @bitcast_of_indices() -> vector<2xi64> {

@@ -78,6 +78,24 @@ func.func @columns_overlap(%w: !V) {
   return
 }
 
+!Cube = tensor<2x2x2xi32>
+
+func.func @rotated_write(%w: !V) {
+  %c0 = arith.constant 0 : index
+  %pad = arith.constant -1 : i32
+  %zero = arith.constant dense<0> : !Cube
+  %square = vector.shape_cast %w : !V to vector<2x2xi32>
+  %cube = vector.broadcast %square : vector<2x2xi32> to vector<2x2x2xi32>
+  %written = vector.transfer_write %cube, %zero[%c0, %c0, %c0]
+      {permutation_map = affine_map<(i, j, k) -> (j, k, i)>} : vector<2x2x2xi32>, !Cube
+  %read = vector.transfer_read %written[%c0, %c0, %c0], %pad
+      {permutation_map = affine_map<(i, j, k) -> (i, 0, k, j)>} : !Cube, vector<2x1x2x2xi32>
+  %r = vector.shape_cast %read : vector<2x1x2x2xi32> to vector<8xi32>
+  // CHECK-NEXT: ( 5, 5, 7, 7, 6, 6, 8, 8 )
+  vector.print %r : vector<8xi32>
+  return
+}
+
 func.func @written_row_is_inserted(%w: !V, %size: index) {
   %c0 = arith.constant 0 : index
   %pad = arith.constant -1 : i32
@@ -128,6 +146,7 @@ func.func @main() {
   call @masked_copies(%t, %mask) : (!T, !M) -> ()
   call @masked_after_write(%t, %w, %mask) : (!T, !V, !M) -> ()
   call @columns_overlap(%w) : (!V) -> ()
+  call @rotated_write(%w) : (!V) -> ()
   call @written_row_is_inserted(%w, %c3) : (!V, index) -> ()
   call @masked_gather(%w, %mask) : (!V, !M) -> ()
   call @cast_gives_stride(%strided) : (!Strided) -> ()

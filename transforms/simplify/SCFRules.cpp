@@ -66,6 +66,7 @@ static bool insertsNoSharedOutput(Operation *op) {
 //   although the loop may change its size.
 // - CombineNestedIfs branches on the inner condition where the outer one is
 //   false, and there it may be poison.
+// - DimOfForallOp does nothing that DimOfDestStyleOp does not.
 // - WhileMoveIfDown mixes up a result that scf.condition passes on twice:
 //   https://github.com/llvm/llvm-project/issues/219456
 ArrayRef<Rule> braid::simplify::getSCFRules() {
@@ -77,7 +78,7 @@ ArrayRef<Rule> braid::simplify::getSCFRules() {
       {"scf.forall", "FoldTensorCastOfOutputIntoForallOp", insertsInOrder},
       {"scf.forall", "ForallOpControlOperandsFolder"},
       {"scf.forall", "ForallOpIterArgsFolder", insertsNoSharedOutput},
-      {"scf.forall", "ForallOpReplaceConstantInductionVar", hasExactTripCount},
+      {"scf.forall", "ForallOpReplaceConstantInductionVar"},
       {"scf.forall", "ForallOpSingleOrZeroIterationDimsFolder",
        canDropDimensions},
       {"scf.if", "CombineIfs"},
@@ -100,7 +101,6 @@ ArrayRef<Rule> braid::simplify::getSCFRules() {
       {"scf.while", "WhileRemoveDuplicatedResults"},
       {"scf.while", "WhileRemoveUnusedArgs"},
       {"scf.while", "WhileUnusedResult"},
-      {"tensor.dim", "DimOfForallOp"},
 
       // From MLIR 22, in place of those above that remove results and
       // arguments. They too ask a loop how often it runs.

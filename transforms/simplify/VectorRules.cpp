@@ -46,6 +46,12 @@ static bool hasNoPoisonPosition(Operation *op) {
   });
 }
 
+/// The folder reads the first size of what was shuffled, which may have none.
+static bool extractsFromNoRank0Shuffle(Operation *op) {
+  auto shuffle = op->getOperand(0).getDefiningOp<vector::ShuffleOp>();
+  return !shuffle || shuffle.getV1VectorType().getRank() > 0;
+}
+
 /// Poison is read as if it were a number.
 static bool hasNoPoisonOperand(Operation *op) {
   ValueRange values = op->getOperands();
@@ -140,6 +146,12 @@ static bool seesEachWrite(Operation *op) {
   return true;
 }
 
+/// MLIR 21 applies the map of the write where it needs the inverse.
+static bool readsUnpermutedWrite(Operation *op) {
+  auto write = op->getOperand(0).getDefiningOp<vector::TransferWriteOp>();
+  return write && write.getPermutationMap().isMinorIdentity();
+}
+
 /// A copy of a whole tensor becomes that tensor, whatever the masks:
 /// https://github.com/llvm/llvm-project/pull/192966
 static bool isNoMaskedCopy(Operation *op) {
@@ -201,7 +213,8 @@ ArrayRef<Rule> braid::simplify::getVectorRules() {
       {"vector.extract", "ExtractOpFromBroadcast"},
       {"vector.extract", "ExtractOpFromCreateMask", hasFixedSizes},
       {"vector.extract", folder,
-       all<hasFixedSizes, hasNoPoisonPosition<ExtractOp>>},
+       all<hasFixedSizes, hasNoPoisonPosition<ExtractOp>,
+           extractsFromNoRank0Shuffle>},
       {"vector.extract", unnamed, hasFixedSizes},
       {"vector.extract_strided_slice",
        "ContiguousExtractStridedSliceToExtract"},
@@ -217,7 +230,7 @@ ArrayRef<Rule> braid::simplify::getVectorRules() {
       {"vector.from_elements", unnamed},
       {"vector.gather", "FoldContiguousGather",
        all<isOutsideMask, accessesContiguousRow<GatherOp>>},
-      {"vector.gather", "GatherFolder", isOutsideMask},
+      {"vector.gather", "GatherFolder"},
       {"vector.insert", "InsertSplatToSplat"},
       {"vector.insert", "InsertToBroadcast", hasFixedSizes},
       {"vector.insert", folder,
@@ -230,10 +243,10 @@ ArrayRef<Rule> braid::simplify::getVectorRules() {
       {"vector.mask", folder, masksOpOrHasNoPassthru},
       {"vector.maskedload", "MaskedLoadFolder",
        accessesContiguousRow<MaskedLoadOp>},
-      {"vector.maskedload", folder, castsContiguousMemory},
+      {"vector.maskedload", folder},
       {"vector.maskedstore", "MaskedStoreFolder",
        accessesContiguousRow<MaskedStoreOp>},
-      {"vector.maskedstore", folder, castsContiguousMemory},
+      {"vector.maskedstore", folder},
       {"vector.multi_reduction", "ElideUnitDimsInMultiDimReduction",
        all<hasFixedSizes, isOutsideMask>},
       {"vector.reduction", "ElideSingleElementReduction",
@@ -252,7 +265,7 @@ ArrayRef<Rule> braid::simplify::getVectorRules() {
       {"vector.store", folder, castsContiguousMemory},
       {"vector.to_elements", folder},
       {"vector.transfer_read", "TransferReadAfterWriteToBroadcast",
-       all<hasFixedSizes, isOutsideMask>},
+       all<hasFixedSizes, isOutsideMask, readsUnpermutedWrite>},
       {"vector.transfer_read", folder, all<hasFixedSizes, seesEachWrite>},
       {"vector.transfer_write", "FoldWaw", isOutsideMask},
       {"vector.transfer_write", folder, all<hasFixedSizes, isNoMaskedCopy>},

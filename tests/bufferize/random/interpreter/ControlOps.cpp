@@ -46,7 +46,8 @@ static void runParallel(Machine &m, ArrayRef<int64_t> lower,
   for (auto [first, end, step] : llvm::zip_equal(lower, upper, steps)) {
     int64_t length;
     if (!m.require(step > 0, "invalid step") ||
-        !m.require(!llvm::SubOverflow(end, first, length), "size limit"))
+        !m.require(!llvm::SubOverflow(std::max(end, first), first, length),
+                   "size limit"))
       return;
     counts.push_back(llvm::divideCeilSigned(length, step));
   }

@@ -226,7 +226,26 @@ static void runPrint(Machine &m, vector::PrintOp op) {
   m.outcome.output += marks[size_t(op.getPunctuation())];
 }
 
+/// The lowest bits of the result are those of the first element.
+static void runBitCast(Machine &m, vector::BitCastOp op) {
+  const Array *source = m.getArray(op.getSource());
+  unsigned from = m.getFormat(op.getSourceVectorType()).width;
+  unsigned to = m.getFormat(op.getType()).width;
+  int64_t next = 0;
+  generate(m, op, [&](ArrayRef<int64_t>) {
+    uint64_t bits = 0;
+    bool isDefined = true;
+    for (unsigned bit = 0; bit < to; ++bit, ++next) {
+      Cell cell = m.loadAt(source, next / from);
+      isDefined &= cell.defined;
+      bits |= (uint64_t(cell.bits) >> next % from & 1) << bit;
+    }
+    return isDefined ? m.getFormat(op.getType()).encode(bits) : Cell();
+  });
+}
+
 static void addRearrangements(OpTable &table) {
+  table.add(runBitCast);
   table.add("vector.broadcast", runBroadcast);
   table.add("vector.splat", runBroadcast);
   table.add([](Machine &m, vector::ExtractOp op) {
