@@ -19,6 +19,7 @@ void braid::registerDialects(DialectRegistry &registry) {
   registry.insert<BraidDialect>();
   registerAsyncModels(registry);
   registerBufferizationModels(registry);
+  registerBufferizerDialect(registry);
   registerArrayExtensions(registry);
   registerGuardExtensions(registry);
   registerInlinerExtensions(registry);

@@ -34,8 +34,9 @@ func.func @nested(%v: !braid.value<!braid.value<tensor<4xf32>>>) {
 
 // -----
 
-// expected-error @below {{it would use its tensors after it returns}}
-async.func @coroutine(%t: tensor<4xf32>) -> !async.token {
+// expected-error @below {{it would use the tensor in a task value after it returns}}
+async.func @coroutine(%v: !async.value<tensor<4xf32>>) -> !async.token {
+  %t = async.await %v : !async.value<tensor<4xf32>>
   async.return
 }
 

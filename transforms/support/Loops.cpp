@@ -1,6 +1,7 @@
 #include "braid/transforms/support/Loops.h"
 
 #include "mlir/IR/RegionGraphTraits.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "llvm/ADT/SCCIterator.h"
@@ -17,9 +18,19 @@ SmallPtrSet<Block *, 4> braid::findBlocksInLoops(Block &entry) {
   return blocks;
 }
 
-bool braid::LoopFinder::isInLoop(Operation *op) {
+/// A region is taken to repeat unless its op says how control flows through it.
+static bool mayRepeat(Region *region) {
+  Operation *op = region->getParentOp();
+  if (auto branch = dyn_cast<RegionBranchOpInterface>(op))
+    return op->getNumRegions() <= 2 &&
+           branch.isRepetitiveRegion(region->getRegionNumber());
+  return !isa<FunctionOpInterface>(op);
+}
+
+bool braid::LoopFinder::isIn(Operation *op, bool loopsOnly) {
   for (; !isa<FunctionOpInterface>(op); op = op->getParentOp()) {
-    if (isa<LoopLikeOpInterface>(op->getParentOp()))
+    if (isa<LoopLikeOpInterface>(op->getParentOp()) ||
+        (!loopsOnly && mayRepeat(op->getParentRegion())))
       return true;
     if (op->getBlock()->isEntryBlock())
       continue;

@@ -13,9 +13,15 @@ SmallPtrSet<Block *, 4> findBlocksInLoops(Block &entry);
 class LoopFinder {
 public:
   /// Whether a loop of the same function runs `op`.
-  bool isInLoop(Operation *op);
+  bool isInLoop(Operation *op) { return isIn(op, /*loopsOnly=*/true); }
+
+  /// Also counts the other regions that run many times, such as the body of a
+  /// `linalg.generic` or of a `gpu.launch`.
+  bool isRepeated(Operation *op) { return isIn(op, /*loopsOnly=*/false); }
 
 private:
+  bool isIn(Operation *op, bool loopsOnly);
+
   DenseMap<Region *, SmallPtrSet<Block *, 4>> looping;
 };
 

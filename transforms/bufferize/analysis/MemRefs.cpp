@@ -1,0 +1,103 @@
+#include "braid/transforms/bufferize/analysis/MemRefs.h"
+
+#include "braid/transforms/bufferize/ir/Buffers.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+using namespace mlir;
+using namespace mlir::braid;
+using namespace mlir::braid::bufferize;
+
+bool bufferize::isMemRefSource(Operation *op) {
+  if (!isa<bufferization::CloneOp, memref::AllocOp, memref::ReallocOp>(op))
+    return isa<bufferization::ToBufferOp>(op);
+  // Other memory spaces, such as a workgroup's, are not on the heap.
+  auto type = dyn_cast<MemRefType>(op->getResult(0).getType());
+  return type && type.isStrided() &&
+         (!type.getMemorySpace() || isa<IntegerAttr>(type.getMemorySpace())) &&
+         !op->hasAttr(bufferization::BufferizationDialect::kManualDeallocation);
+}
+
+static bool isPlainData(Type type) {
+  return type.isIntOrIndexOrFloat() ||
+         isa<ComplexType, TensorType, VectorType>(type);
+}
+
+bool bufferize::onlyViews(Operation *op) {
+  return op->getNumResults() && holdsBuffer(op->getResult(0)) &&
+         (isa<ViewLikeOpInterface>(op) ||
+          (!op->getNumRegions() && isMemoryEffectFree(op) &&
+           op->getNumResults() == 1));
+}
+
+bool bufferize::hides(OpOperand &use) {
+  Operation *user = use.getOwner();
+  if (auto store = dyn_cast<memref::StoreOp>(user))
+    return &use == &store.getValueMutable();
+  if (auto store = dyn_cast<affine::AffineWriteOpInterface>(user))
+    return use.get() == store.getValueToStore();
+  return isa<affine::AffineDmaStartOp, memref::DmaStartOp,
+             memref::ExtractAlignedPointerAsIndexOp>(user) ||
+         (isa<UnrealizedConversionCastOp>(user) && !onlyViews(user)) ||
+         llvm::any_of(user->getResults(), [](Value result) {
+           return !isPlainData(result.getType()) && !holdsBuffer(result);
+         });
+}
+
+bool bufferize::isFunctionArgument(Value value) {
+  auto argument = dyn_cast<BlockArgument>(value);
+  return argument && argument.getOwner()->isEntryBlock() &&
+         isa<FunctionOpInterface>(argument.getOwner()->getParentOp());
+}
+
+bool bufferize::visitUsesOfViews(Value root,
+                                 function_ref<bool(OpOperand &)> visit) {
+  SetVector<Value> views;
+  views.insert(root);
+  for (size_t i = 0; i < views.size(); ++i) {
+    for (OpOperand &use : views[i].getUses()) {
+      if (!visit(use))
+        return false;
+      views.insert_range(
+          llvm::make_filter_range(use.getOwner()->getResults(), holdsBuffer));
+    }
+  }
+  return true;
+}
+
+bool bufferize::isHandedOn(OpOperand &use) {
+  Operation *user = use.getOwner();
+  return user->hasTrait<OpTrait::IsTerminator>() ||
+         isa<RegionBranchOpInterface, TaskOpInterface>(user);
+}
+
+Value bufferize::getViewRoot(Value value) {
+  while (Operation *op = value.getDefiningOp()) {
+    if (auto view = dyn_cast<ViewLikeOpInterface>(op))
+      value = view.getViewSource();
+    else if (isa<tensor::CastOp, tensor::ExpandShapeOp, tensor::ExtractSliceOp>(
+                 op))
+      value = op->getOperand(0);
+    else
+      break;
+  }
+  return value;
+}
+
+Operation *bufferize::findLastReader(bufferization::ToBufferOp op) {
+  Operation *last = op;
+  auto task = op->getParentOfType<TaskOpInterface>();
+  bool staysInBlock = visitUsesOfViews(op, [&](OpOperand &use) {
+    Operation *user = op->getBlock()->findAncestorOpInBlock(*use.getOwner());
+    if (user && last->isBeforeInBlock(user))
+      last = user;
+    return user && !isHandedOn(use) &&
+           llvm::none_of(use.getOwner()->getResults(), holdsTensor) &&
+           use.getOwner()->getParentOfType<TaskOpInterface>() == task;
+  });
+  return staysInBlock ? last : nullptr;
+}

@@ -1,0 +1,158 @@
+// Structured control flow lets buffers be shared, reused and freed where blocks
+// would each have to own theirs.
+
+#include "Steps.h"
+
+#include "braid/transforms/bufferize/analysis/MemRefs.h"
+#include "braid/transforms/support/Loops.h"
+#include "mlir/Conversion/ControlFlowToSCF/ControlFlowToSCF.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/Dominance.h"
+#include "mlir/IR/RegionGraphTraits.h"
+#include "mlir/Transforms/RegionUtils.h"
+#include "llvm/ADT/DepthFirstIterator.h"
+
+using namespace mlir;
+using namespace mlir::braid;
+using namespace mlir::braid::bufferize;
+
+/// Lifting takes more than linear time, and may nest as deep as this.
+static constexpr unsigned maxBlocks = 128;
+
+namespace {
+struct Lifting : ControlFlowToSCFTransformation {
+  /// The address of a memref may be compared, so it must not be poison.
+  Value getUndefValue(Location loc, OpBuilder &builder, Type type) override {
+    auto buffer = dyn_cast<BaseMemRefType>(type);
+    auto ranked = dyn_cast<MemRefType>(type);
+    if (!buffer || (ranked && !ranked.isStrided()))
+      return ControlFlowToSCFTransformation::getUndefValue(loc, builder, type);
+    Value nothing = memref::AllocaOp::create(
+        builder, loc,
+        MemRefType::get({0}, buffer.getElementType(), AffineMap(),
+                        buffer.getMemorySpace()));
+    if (!ranked)
+      return memref::CastOp::create(builder, loc, type, nothing);
+    // Its dynamic sizes, strides and offset are zero, which fits any layout.
+    Value zero =
+        arith::ConstantOp::create(builder, loc, builder.getIndexAttr(0));
+    auto getIndex = [&](int64_t known) {
+      return ShapedType::isDynamic(known) ? OpFoldResult(zero)
+                                          : builder.getIndexAttr(known);
+    };
+    auto [strides, offset] = ranked.getStridesAndOffset();
+    return memref::ReinterpretCastOp::create(
+        builder, loc, ranked, nothing, getIndex(offset),
+        llvm::map_to_vector(ranked.getShape(), getIndex),
+        llvm::map_to_vector(strides, getIndex));
+  }
+};
+} // namespace
+
+static bool crossesBlocks(Value value) {
+  Block *home = value.getParentBlock();
+  return (isa<BlockArgument>(value) && !home->isEntryBlock()) ||
+         llvm::any_of(value.getUsers(), [&](Operation *user) {
+           return !home->findAncestorOpInBlock(*user);
+         });
+}
+
+static bool mayNeedFree(Value value) {
+  Operation *op = value.getDefiningOp();
+  return holdsBuffer(value) &&
+         (isMemRefSource(op) || isa<CallOpInterface>(op)) &&
+         llvm::none_of(value.getUsers(), llvm::IsaPred<memref::DeallocOp>);
+}
+
+static bool isWorthLifting(Region &region) {
+  bool passesTensor = false, passesMemRef = false, passesTaskValue = false;
+  bool needsFree = false, loopHasTensor = false;
+  SmallPtrSet<Block *, 4> looping = findBlocksInLoops(region.front());
+  auto visit = [&](ValueRange values) {
+    for (Value value : values) {
+      if ((!holdsTensor(value) && !holdsBuffer(value)) || !crossesBlocks(value))
+        continue;
+      Operation *op = value.getDefiningOp();
+      passesTaskValue |= isTaskValue(value);
+      passesMemRef |= holdsBuffer(value);
+      // Constants and arguments last as long as any block.
+      passesTensor |=
+          isTensor(value) &&
+          (op ? !op->hasTrait<OpTrait::ConstantLike>()
+              : !value.getParentBlock()->isEntryBlock() ||
+                    !isa<FunctionOpInterface>(region.getParentOp()));
+    }
+  };
+  for (Block &block : region) {
+    visit(block.getArguments());
+    for (Operation &op : block)
+      visit(op.getResults());
+    block.walk([&](Operation *op) {
+      needsFree |= llvm::any_of(op->getResults(), mayNeedFree);
+      loopHasTensor |=
+          looping.contains(&block) && llvm::any_of(op->getResults(), isTensor);
+    });
+  }
+  // Where lifting needs a value that nothing reads, a task value has none.
+  return !passesTaskValue &&
+         (passesTensor || loopHasTensor || (passesMemRef && needsFree));
+}
+
+/// A value is a valid affine symbol at the top of a function, but not in the
+/// regions that lifting would move it to.
+static bool needsAffineScope(Operation *op) {
+  if (!isa_and_present<affine::AffineDialect>(op->getDialect()) ||
+      isa<affine::AffineApplyOp, affine::AffineMaxOp, affine::AffineMinOp,
+          affine::AffineYieldOp>(op))
+    return false;
+  return llvm::any_of(op->getOperands(), [](Value value) {
+    return value.getType().isIndex() && !affine::isAffineInductionVar(value);
+  });
+}
+
+static bool canLift(Region &region) {
+  Operation *firstExit = nullptr;
+  llvm::df_iterator_default_set<Block *> reachesExit;
+  for (Block &block : region) {
+    if (!block.mightHaveTerminator())
+      return false;
+    Operation *terminator = &block.back();
+    if (terminator->getNumSuccessors()) {
+      auto branch = dyn_cast<cf::CondBranchOp>(terminator);
+      if (!isa<cf::BranchOp, cf::CondBranchOp, cf::SwitchOp>(terminator) ||
+          (branch && branch.getBranchWeights()) ||
+          !terminator->getDiscardableAttrDictionary().empty())
+        return false;
+      continue;
+    }
+    firstExit = firstExit ? firstExit : terminator;
+    if (terminator->getName() != firstExit->getName() ||
+        terminator->getOperandTypes() != firstExit->getOperandTypes() ||
+        terminator->getAttrDictionary() != firstExit->getAttrDictionary())
+      return false;
+    for (Block *before : llvm::inverse_depth_first_ext(&block, reachesExit))
+      (void)before;
+  }
+  auto isAffine = [](Operation *op) {
+    return WalkResult(failure(needsAffineScope(op)));
+  };
+  return reachesExit.size() == region.getBlocks().size() &&
+         !region.walk(isAffine).wasInterrupted();
+}
+
+void bufferize::liftBranches(Region &region) {
+  if (!llvm::hasNItemsOrLess(region, maxBlocks) || !isWorthLifting(region))
+    return;
+  IRRewriter rewriter(region.getContext());
+  (void)eraseUnreachableBlocks(rewriter, region);
+  if (region.hasOneBlock() || !canLift(region))
+    return;
+  Lifting lifting;
+  DominanceInfo dominance;
+  [[maybe_unused]] FailureOr<bool> lifted =
+      transformCFGToSCF(region, lifting, dominance);
+  assert(succeeded(lifted) && "canLift checks the preconditions");
+}

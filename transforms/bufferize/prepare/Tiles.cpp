@@ -1,0 +1,274 @@
+#include "Tiles.h"
+
+#include "braid/transforms/bufferize/analysis/MemRefs.h"
+#include "braid/transforms/bufferize/analysis/Slices.h"
+#include "braid/transforms/bufferize/analysis/Subsets.h"
+#include "braid/transforms/bufferize/ir/Ops.h"
+#include "braid/transforms/support/Walk.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
+
+using namespace mlir;
+using namespace mlir::braid;
+using namespace mlir::braid::bufferize;
+using bufferization::MaterializeInDestinationOp;
+using bufferization::ToTensorOp;
+
+/// Enough for the index arithmetic that people write.
+static constexpr unsigned maxHoistedDepth = 8;
+/// The most uses of a tile, and the most insertions that its slice passes.
+static constexpr unsigned maxUses = 16, maxChainLength = 16;
+/// The most ops between a tile's first write and its materialization.
+static constexpr unsigned maxDistance = 512;
+
+namespace {
+class TilePlacer {
+public:
+  TilePlacer(Operation *function, const Semantics &semantics);
+  void run();
+
+private:
+  bool isLastUse(OpOperand &last) const;
+  OpOperand *findFirstWrite(OpOperand &source, Block *block) const;
+  bool hoist(Value value, Operation *user, unsigned depth = maxHoistedDepth);
+  void startIn(OpOperand &first, Value place);
+  bool placeInSlice(OffsetSizeAndStrideOpInterface insertion);
+  void placeInDestination(MaterializeInDestinationOp op);
+
+  const Semantics &semantics;
+  /// The order of the ops, inner ones first.
+  DenseMap<Operation *, unsigned> positions;
+  /// The insertions and materializations.
+  SmallVector<Operation *> moves;
+  /// The empty tensors that serve one chain of insertions.
+  DenseSet<Operation *> dedicated;
+  /// The memrefs that tensors lie in, and whether any may lie in others too.
+  DenseSet<Value> exposed;
+  bool mayExposeAny = false;
+};
+} // namespace
+
+TilePlacer::TilePlacer(Operation *function, const Semantics &semantics)
+    : semantics(semantics) {
+  walkAhead(function, [&](Operation *op) {
+    positions.try_emplace(op, positions.size());
+    if (matchInsertion(op) || isa<MaterializeInDestinationOp>(op))
+      moves.push_back(op);
+    if (auto toTensor = dyn_cast<ToTensorOp>(op)) {
+      exposed.insert(getViewRoot(toTensor.getBuffer()));
+      mayExposeAny |= !toTensor.getRestrict();
+    }
+  });
+}
+
+/// Whether the other uses of the value of `last` only read it, and no later.
+bool TilePlacer::isLastUse(OpOperand &last) const {
+  auto isDone = [&](OpOperand &use) {
+    Operation *user = use.getOwner();
+    Access access = semantics.getAccess(use);
+    return &use == &last || !access.touches ||
+           (positions.lookup(user) <= positions.at(last.getOwner()) &&
+            !user->hasTrait<OpTrait::IsTerminator>() &&
+            !matchGenericControlFlow(user) && !access.writes &&
+            !semantics.getAliases(use).getNumAliases());
+  };
+  auto uses = last.get().getUses();
+  return llvm::hasNItemsOrLess(uses, maxUses) && llvm::all_of(uses, isDone);
+}
+
+/// Follows `source` back through updates in `block` to the write that began it
+/// in an empty tensor.
+OpOperand *TilePlacer::findFirstWrite(OpOperand &source, Block *block) const {
+  for (OpOperand *use = &source; isLastUse(*use);) {
+    auto cast = use->get().getDefiningOp<tensor::CastOp>();
+    use = cast && cast.getSource().getType().hasRank()
+              ? &cast.getSourceMutable()
+              : getUpdatedOperand(use->get());
+    if (!use || use->getOwner()->getBlock() != block)
+      return nullptr;
+    if (auto empty = use->get().getDefiningOp<tensor::EmptyOp>())
+      return dedicated.contains(empty) ? nullptr : use;
+  }
+  return nullptr;
+}
+
+/// Returns whether `value` is defined before `user`, after moving there the
+/// arithmetic and the views that compute it, up to `depth` ops deep.
+bool TilePlacer::hoist(Value value, Operation *user, unsigned depth) {
+  Operation *op = value.getDefiningOp();
+  unsigned position = positions.at(user);
+  if (positions.lookup(op) < position)
+    return true;
+  bool isMovable = holdsTensor(value)
+                       ? isa<DiscardOp, tensor::CastOp, tensor::EmptyOp,
+                             tensor::ExtractSliceOp>(op)
+                       : isPure(op) && !op->getNumRegions();
+  if (!depth || op->getBlock() != user->getBlock() || !isMovable ||
+      !llvm::all_of(op->getOperands(), [&](Value operand) {
+        return hoist(operand, user, depth - 1);
+      }))
+    return false;
+  op->moveBefore(user);
+  positions[op] = position - 1;
+  return true;
+}
+
+/// `place` is defined before the owner of `first`, and may be new.
+void TilePlacer::startIn(OpOperand &first, Value place) {
+  Operation *writer = first.getOwner();
+  OpBuilder builder(writer);
+  auto add = [&](Value value) {
+    if (Operation *op = value.getDefiningOp())
+      positions.try_emplace(op, positions.at(writer) - 1);
+    return value;
+  };
+  place = add(DiscardOp::create(builder, writer->getLoc(), add(place)));
+  if (place.getType() != first.get().getType())
+    place = add(tensor::CastOp::create(builder, writer->getLoc(),
+                                       first.get().getType(), place));
+  first.set(place);
+}
+
+/// Returns the destination of the earliest insertion from which a chain leads
+/// to `last` without writing any of its slice. That may be `last` itself.
+static OpOperand &findChainStart(tensor::InsertSliceOp last) {
+  Box box = *getAccessedBox(last.getDestMutable());
+  tensor::InsertSliceOp start = last;
+  for (size_t length = 1; length < maxChainLength; ++length) {
+    auto previous = start.getDest().getDefiningOp<tensor::InsertSliceOp>();
+    if (!previous || !previous->hasOneUse() ||
+        previous->getBlock() != start->getBlock() ||
+        !areDisjoint(*getAccessedBox(previous.getDestMutable()), box))
+      break;
+    start = previous;
+  }
+  return start.getDestMutable();
+}
+
+/// An elementwise op can write over the very slice that it reads.
+static Value findSameSlice(Operation *reader, Value whole,
+                           Operation *insertion) {
+  if (isa<LoopLikeOpInterface>(reader))
+    return nullptr;
+  for (Value operand : reader->getOperands())
+    if (auto slice = operand.getDefiningOp<tensor::ExtractSliceOp>();
+        slice && slice->getBlock() == reader->getBlock() &&
+        slice.getSource() == whole && isInverse(slice, insertion))
+      return slice;
+  return nullptr;
+}
+
+bool TilePlacer::placeInSlice(OffsetSizeAndStrideOpInterface insertion) {
+  auto [source, whole] = *matchInsertion(insertion);
+  OpOperand *first = findFirstWrite(*source, getInsertionBlock(insertion));
+  if (!first || !tensor::CastOp::areCastCompatible(source->get().getType(),
+                                                   first->get().getType()))
+    return false;
+  Operation *writer = first->getOwner();
+  auto comesFirst = [&](Value value) { return hoist(value, writer); };
+  // Earlier insertions of other slices may still be to come.
+  if (auto insert = dyn_cast<tensor::InsertSliceOp>(*insertion))
+    if (OpOperand &start = findChainStart(insert);
+        !comesFirst(whole->get()) ||
+        findSameSlice(writer, start.get(), insertion))
+      whole = &start;
+  if (!comesFirst(whole->get()) ||
+      !llvm::all_of(insertion->getOperands().drop_front(2), comesFirst))
+    return false;
+
+  OpBuilder builder(writer);
+  if (auto empty = whole->get().getDefiningOp<tensor::EmptyOp>();
+      empty && !dedicated.contains(empty) &&
+      llvm::none_of(empty->getUsers(), llvm::IsaPred<tensor::ExtractSliceOp>)) {
+    Operation *clone = builder.clone(*empty);
+    dedicated.insert(clone);
+    positions[clone] = positions.at(writer) - 1;
+    whole->set(clone->getResult(0));
+  }
+  Value slice = findSameSlice(writer, whole->get(), insertion);
+  if (slice && slice.getType() == first->get().getType()) {
+    first->set(slice);
+    return true;
+  }
+  startIn(*first, tensor::ExtractSliceOp::create(
+                      builder, insertion.getLoc(),
+                      cast<RankedTensorType>(source->get().getType()),
+                      whole->get(), insertion.getMixedOffsets(),
+                      insertion.getMixedSizes(), insertion.getMixedStrides()));
+  return true;
+}
+
+void TilePlacer::placeInDestination(MaterializeInDestinationOp op) {
+  OpOperand *first = findFirstWrite(op.getSourceMutable(), op->getBlock());
+  Value dest = op.getDest();
+  auto type = cast<ShapedType>(dest.getType());
+  if (!first || !type.hasRank())
+    return;
+  auto tensorType =
+      RankedTensorType::get(type.getShape(), type.getElementType());
+  if (!tensor::CastOp::areCastCompatible(tensorType, first->get().getType()))
+    return;
+  // The destination is now written earlier, which nothing may notice.
+  Operation *writer = first->getOwner();
+  unsigned budget = maxDistance;
+  for (Operation *between = writer; between != op;
+       between = between->getNextNode())
+    if (!budget-- || (!isa<DiscardOp>(between) && !isMemoryEffectFree(between)))
+      return;
+  if (!isTensor(dest) && (!op.getRestrict() || mayExposeAny ||
+                          exposed.contains(getViewRoot(dest))))
+    return;
+  if (!hoist(dest, writer))
+    return;
+
+  OpBuilder builder(writer);
+  if (!isTensor(dest))
+    dest = ToTensorOp::create(builder, op.getLoc(), tensorType, dest,
+                              /*restrict=*/true, /*writable=*/true);
+  else if (dest.getDefiningOp<tensor::EmptyOp>())
+    return;
+  startIn(*first, dest);
+}
+
+/// Moving one element is no copy worth the name.
+static void insertAsScalar(tensor::InsertSliceOp op) {
+  RankedTensorType type = op.getSourceType();
+  if (!type.hasStaticShape() || type.getNumElements() != 1)
+    return;
+  Value start = op.getSource();
+  while (OpOperand *earlier = getUpdatedOperand(start))
+    start = earlier->get();
+  // It may be in its place already.
+  if (start.getDefiningOp<tensor::ExtractSliceOp>())
+    return;
+  OpBuilder builder(op);
+  Location loc = op.getLoc();
+  Value zero =
+      getValueOrCreateConstantIndexOp(builder, loc, builder.getIndexAttr(0));
+  Value element = tensor::ExtractOp::create(
+      builder, loc, op.getSource(), SmallVector<Value>(type.getRank(), zero));
+  op->replaceAllUsesWith(tensor::InsertOp::create(
+      builder, loc, element, op.getDest(),
+      getValueOrCreateConstantIndexOp(builder, loc, op.getMixedOffsets())));
+  op.erase();
+}
+
+void TilePlacer::run() {
+  // A tile may be made of smaller tiles, which need its place to find theirs.
+  SmallVector<tensor::InsertSliceOp> left;
+  for (Operation *op : llvm::reverse(moves)) {
+    if (auto materialize = dyn_cast<MaterializeInDestinationOp>(op))
+      placeInDestination(materialize);
+    else if (!placeInSlice(cast<OffsetSizeAndStrideOpInterface>(op)) &&
+             op->getNumResults())
+      left.push_back(cast<tensor::InsertSliceOp>(op));
+  }
+  llvm::for_each(left, insertAsScalar);
+}
+
+void bufferize::computeInDestinations(Operation *function,
+                                      const Semantics &semantics) {
+  TilePlacer(function, semantics).run();
+}

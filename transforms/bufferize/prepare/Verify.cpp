@@ -1,0 +1,112 @@
+#include "Steps.h"
+
+#include "Normalize.h"
+#include "braid/transforms/bufferize/analysis/MemRefs.h"
+#include "braid/transforms/bufferize/ir/Buffers.h"
+#include "braid/transforms/support/Completion.h"
+#include "braid/transforms/support/Walk.h"
+#include "mlir/Dialect/Async/IR/Async.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+using namespace mlir::braid;
+using namespace mlir::braid::bufferize;
+
+static LogicalResult verifyType(Operation *op, Type type) {
+  Type payload = getPayload(type);
+  if (auto tensor = dyn_cast<TensorType>(payload)) {
+    auto ranked = dyn_cast<RankedTensorType>(tensor);
+    if (ranked && ranked.getEncoding())
+      return op->emitOpError("cannot be bufferized: ")
+             << type << " has an encoding; lower or remove it first";
+    if (!BaseMemRefType::isValidElementType(tensor.getElementType()))
+      return op->emitOpError("cannot be bufferized: no memref holds ")
+             << tensor.getElementType();
+    return success();
+  }
+  auto isTensor = [](TensorType) { return WalkResult::interrupt(); };
+  if (payload != type && payload.walk(isTensor).wasInterrupted())
+    return op->emitOpError("cannot be bufferized: ")
+           << type << " holds a tensor inside another type";
+  return success();
+}
+
+/// A block without a terminator may be a graph, unless a terminator holds it.
+static bool isOrdered(Operation *op) {
+  return op->getBlock()->mightHaveTerminator() ||
+         op->getParentOp()->hasTrait<OpTrait::IsTerminator>();
+}
+
+static bool canBufferize(Operation *op) {
+  if (isa<FunctionOpInterface>(op))
+    return true;
+  if (!op->getParentOfType<FunctionOpInterface>() || !isOrdered(op))
+    return false;
+  if (hasNormalForm(op) || isSignCast(op))
+    return true;
+  if (getModel(op))
+    return llvm::all_of(op->getRegions(), [&](Region &region) {
+      return region.getBlocks().size() < 2 || !passesTensorsThroughRegions(op);
+    });
+  // The parent of a terminator answers for it.
+  return isa<async::AddToGroupOp, scf::ExecuteRegionOp, AwaitOpInterface,
+             BranchOpInterface, CallOpInterface, TaskOpInterface>(op) ||
+         ControlFlow::match(op) ||
+         (op->hasTrait<OpTrait::IsTerminator>() && !op->getNumSuccessors() &&
+          (!isa<FunctionOpInterface>(op->getParentOp()) ||
+           op->hasTrait<OpTrait::ReturnLike>()));
+}
+
+FailureOr<Contents> bufferize::verifyBufferizable(Operation *module) {
+  Contents contents;
+  bool isValid = true;
+  walkAhead<WalkOrder::PreOrder>(module, [&](Operation *op) {
+    if (isa_and_present<InternalDialect>(op->getDialect())) {
+      op->emitOpError("is the bufferizer's own, and cannot be in its input");
+      isValid = false;
+    }
+    contents.hasMemRefs |= isMemRefSource(op);
+    contents.hasAsynchronousOps |= !op->getResults().empty() &&
+                                   !isa<TaskOpInterface>(op) &&
+                                   isAsynchronous(op);
+
+    SmallVector<Value> defined(op->getResults());
+    for (Region &region : op->getRegions()) {
+      if (llvm::hasNItemsOrMore(region, 2))
+        contents.graphs.push_back(&region);
+      for (Block &block : region)
+        llvm::append_range(defined, block.getArguments());
+    }
+    for (Value value : defined)
+      if (failed(verifyType(op, value.getType()))) {
+        isValid = false;
+        return WalkResult::skip();
+      }
+    bool hasTensors = llvm::any_of(op->getOperands(), holdsTensor) ||
+                      llvm::any_of(defined, holdsTensor) ||
+                      passesTensorsThroughRegions(op);
+    if (!hasTensors || canBufferize(op))
+      return WalkResult::advance();
+
+    isValid = false;
+    InFlightDiagnostic error = op->emitOpError("cannot be bufferized: ");
+    if (!op->getParentOfType<FunctionOpInterface>())
+      error << "it has tensors but is in no function";
+    else if (!isOrdered(op))
+      error << "it has tensors but its block has no terminator, so no order of "
+               "execution";
+    else if (getModel(op))
+      error << "tensors pass through a region of several blocks";
+    else if (op->hasTrait<OpTrait::Elementwise>())
+      error << "it has no form on buffers; run --convert-elementwise-to-linalg "
+               "first, as --braid-pipeline does";
+    else
+      error << "it has tensors but no BufferizableOpInterface; register a "
+               "model for it, or lower it first";
+    return WalkResult::skip();
+  });
+  if (!isValid)
+    return failure();
+  std::reverse(contents.graphs.begin(), contents.graphs.end());
+  return contents;
+}

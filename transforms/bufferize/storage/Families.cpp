@@ -1,0 +1,165 @@
+#include "Families.h"
+
+#include "braid/transforms/support/ControlFlow.h"
+#include "braid/transforms/support/Walk.h"
+#include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "llvm/ADT/IntEqClasses.h"
+
+using namespace mlir;
+using namespace mlir::braid;
+using namespace mlir::braid::bufferize;
+
+SmallVector<Value> bufferize::getViewedValues(OpResult result) {
+  Operation *op = result.getOwner();
+  if (!holdsBuffer(result) || isTaken(result) || isa<GiveOp, TakeOp>(op))
+    return {};
+  SmallVector<Value> values(op->getOperands());
+  for (Region &region : op->getRegions())
+    for (Block &block : region)
+      if (block.mightHaveTerminator())
+        llvm::append_range(values, block.getTerminator()->getOperands());
+  llvm::erase_if(values, std::not_fn(holdsBuffer));
+  SmallVector<Value> alike = llvm::filter_to_vector(values, [&](Value value) {
+    return getElementTypeOrSelf(value) == getElementTypeOrSelf(result);
+  });
+  // Only a view of one of its operands gives elements another type.
+  return alike.empty() && !isa<CallOpInterface>(op) ? values : alike;
+}
+
+SmallVector<Value> bufferize::getOverwritableInputs(AllocOp op) {
+  auto user = dyn_cast<linalg::LinalgOp>(op->getNextNode());
+  if (!user || user.getNumParallelLoops() != user.getNumLoops() ||
+      !op.getType().getLayout().isIdentity() ||
+      !llvm::is_contained(user.getDpsInits(), op.getResult()))
+    return {};
+  auto isUsedElementwise = [&](Value value) {
+    return value.getType() == op.getType() &&
+           llvm::all_of(user->getOpOperands(), [&](OpOperand &operand) {
+             return operand.get() != value ||
+                    (user.getMatchingIndexingMap(&operand).isIdentity() &&
+                     user.isDpsInit(&operand) == (value == op));
+           });
+  };
+  if (!isUsedElementwise(op))
+    return {};
+  return llvm::filter_to_vector(user.getDpsInputs(), isUsedElementwise);
+}
+
+static bool startsHandle(Operation *op) {
+  return isa<TakeOp>(op) || (isa<AllocOp>(op) && !isTaken(op->getResult(0)));
+}
+
+static MemRefType getFlatType(BaseMemRefType type, int64_t size) {
+  return MemRefType::get({size}, type.getElementType(), AffineMap(),
+                         type.getMemorySpace());
+}
+
+static bool haveSameStaticSize(MemRefType a, MemRefType b) {
+  return a.hasStaticShape() && b.hasStaticShape() &&
+         a.getNumElements() == b.getNumElements();
+}
+
+static MemRefType mergeHandleTypes(MemRefType known, BaseMemRefType type) {
+  auto ranked = dyn_cast<MemRefType>(type);
+  if (!ranked || !ranked.getLayout().isIdentity() ||
+      !haveSameStaticSize(ranked, known ? known : ranked))
+    return getFlatType(type, ShapedType::kDynamic);
+  return !known || known == ranked
+             ? ranked
+             : getFlatType(known, ranked.getNumElements());
+}
+
+Families::Families(Functions &functions) {
+  llvm::IntEqClasses classes;
+  auto getId = [&](Value value) {
+    unsigned id = families.try_emplace(value, families.size()).first->second;
+    classes.grow(id + 1);
+    return id;
+  };
+  auto join = [&](Value a, Value b) {
+    if (holdsBuffer(a))
+      classes.join(getId(a), getId(b));
+  };
+
+  SmallVector<Value> allocations, callResults;
+  SmallVector<std::pair<Value, Value>> overwrites;
+  auto joinCall = [&](CallOpInterface call, Block &body) {
+    DenseSet<unsigned> returned;
+    for (auto [result, value] :
+         llvm::zip(call->getResults(), body.getTerminator()->getOperands()))
+      if (holdsBuffer(result)) {
+        join(result, value);
+        callResults.push_back(result);
+      }
+    for (Value value : body.getTerminator()->getOperands())
+      returned.insert(classes.findLeader(getId(value)));
+    SmallVector<std::pair<Value, Value>> passed;
+    for (auto [operand, argument] :
+         llvm::zip(call.getArgOperands(), body.getArguments()))
+      if (returned.contains(classes.findLeader(getId(argument))))
+        passed.emplace_back(operand, argument);
+    for (auto [operand, argument] : passed)
+      join(operand, argument);
+  };
+  for (Function &function : functions.withWork()) {
+    walkAhead(function.op, [&](Operation *op) {
+      if (forEachFlow(op,
+                      [&](OpOperand &from, Value to) { join(from.get(), to); }))
+        return;
+      if (startsHandle(op))
+        allocations.push_back(op->getResult(0));
+      if (auto alloc = dyn_cast<AllocOp>(op))
+        for (Value input : getOverwritableInputs(alloc))
+          overwrites.emplace_back(input, alloc);
+      if (Function *callee = functions.getInternalCallee(op))
+        return joinCall(cast<CallOpInterface>(op), callee->op.front());
+      for (OpResult result : op->getResults())
+        for (Value viewed : getViewedValues(result))
+          join(viewed, result);
+    });
+  }
+
+  llvm::for_each(allocations, getId);
+  classes.compress();
+  for (auto &[value, id] : families)
+    id = classes[id];
+  for (Value allocation : allocations) {
+    MemRefType &type = types[families.at(allocation)];
+    type = mergeHandleTypes(
+        type, cast<BaseMemRefType>(getPayload(allocation.getType())));
+  }
+  unifyHandleTypes(overwrites);
+  for (Value value : llvm::concat<Value>(allocations, callResults))
+    for (Operation *op = value.getDefiningOp();
+         op && allocatingOps.insert({families.at(value), op}).second;)
+      op = op->getParentOp();
+}
+
+/// A handle can pass from an input to a result only if both families use one
+/// type, which a reshape of the input would prevent.
+void Families::unifyHandleTypes(ArrayRef<std::pair<Value, Value>> overwrites) {
+  llvm::IntEqClasses linked(families.size());
+  SmallVector<unsigned> flattened;
+  for (auto [input, result] : overwrites) {
+    std::optional<unsigned> from = lookup(input), to = lookup(result);
+    if (!from || !to || !haveSameStaticSize(types.at(*from), types.at(*to)))
+      continue;
+    linked.join(*from, *to);
+    if (types.at(*from).getShape() != types.at(*to).getShape())
+      flattened.push_back(*from);
+  }
+  DenseSet<unsigned> leaders;
+  for (unsigned family : flattened)
+    leaders.insert(linked.findLeader(family));
+  for (auto &[family, type] : types)
+    if (leaders.contains(linked.findLeader(family)))
+      type = getFlatType(type, type.getNumElements());
+}
+
+std::optional<unsigned> Families::lookup(Value value) const {
+  auto found = families.find(value);
+  if (found == families.end() || !types.contains(found->second))
+    return std::nullopt;
+  return found->second;
+}

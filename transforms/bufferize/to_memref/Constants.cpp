@@ -1,0 +1,34 @@
+#include "Constants.h"
+
+#include "braid/transforms/bufferize/ir/Buffers.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace mlir;
+using namespace mlir::braid::bufferize;
+
+/// The names are upstream's, such as `__constant_4xf32_0` for the second.
+static std::string makeName(MemRefType type, unsigned earlier) {
+  std::string name = "__constant_";
+  llvm::raw_string_ostream out(name);
+  llvm::interleave(type.getShape(), out, "x");
+  out << 'x' << type.getElementType();
+  if (earlier)
+    out << '_' << earlier - 1;
+  return name;
+}
+
+Value Constants::getBuffer(OpBuilder &builder, arith::ConstantOp op) {
+  auto type = cast<MemRefType>(getPlainBufferType(op.getType()));
+  Operation *table = SymbolTable::getNearestSymbolTable(op);
+  StringAttr &name = names[{table, op.getValue()}];
+  if (!name) {
+    OpBuilder detached(op.getContext());
+    auto global = memref::GlobalOp::create(
+        detached, op.getLoc(), makeName(type, counts[type]++),
+        detached.getStringAttr("private"), type, op.getValue(),
+        /*constant=*/true, detached.getI64IntegerAttr(bufferAlignment));
+    name = symbols.getSymbolTable(table).insert(
+        global, table->getRegion(0).front().begin());
+  }
+  return memref::GetGlobalOp::create(builder, op.getLoc(), type, name);
+}
