@@ -22,8 +22,11 @@ static Attribute foldFirstTest(WhileOp loop) {
   for (Operation &op : loop.getBeforeBody()->without_terminator()) {
     SmallVector<Attribute> operands =
         llvm::map_to_vector(op.getOperands(), lookup);
+    // Some folders of ops on tensors, memrefs and vectors are wrong.
+    auto isScalar = [](Type type) { return type.isIntOrIndexOrFloat(); };
     if (op.getNumRegions() || op.getNumResults() != 1 ||
-        !op.getResult(0).getType().isIntOrIndexOrFloat() ||
+        !isScalar(op.getResult(0).getType()) ||
+        !llvm::all_of(op.getOperandTypes(), isScalar) ||
         llvm::all_of(operands, std::logical_not()) || !isMemoryEffectFree(&op))
       continue;
     // A folder may change its op, and these constants hold only once.

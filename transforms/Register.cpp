@@ -10,6 +10,7 @@
 #include "braid/transforms/gpu/Passes.h"
 #include "braid/transforms/guards/Passes.h"
 #include "braid/transforms/inline/Passes.h"
+#include "braid/transforms/lower_tasks/Passes.h"
 #include "braid/transforms/simplify/Passes.h"
 #include "braid/transforms/to_llvm/Passes.h"
 
@@ -32,6 +33,7 @@ void braid::registerPasses() {
   registerGpuPasses();
   registerGuardPasses();
   registerInlinePasses();
+  registerLowerTasksPasses();
   registerSimplifyPasses();
   registerToLLVMPasses();
   registerPipeline();

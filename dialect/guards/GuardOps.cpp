@@ -75,7 +75,9 @@ static bool isNumber(Type type) {
 static bool isArray(Type type) {
   auto memref = dyn_cast<MemRefType>(type);
   return (isa<RankedTensorType>(type) ||
-          (memref && memref.isStrided() && !memref.getMemorySpace())) &&
+          (memref && memref.isStrided() &&
+           (!memref.getMemorySpace() ||
+            isa<IntegerAttr>(memref.getMemorySpace())))) &&
          isNumber(cast<ShapedType>(type).getElementType());
 }
 

@@ -1,6 +1,6 @@
 // Programs that upstream's rewrites of `memref` get wrong or make invalid.
 
-// RUN: braid-opt %s --braid-canonicalize | FileCheck %s --check-prefix=KEPT
+// RUN: braid-opt %s --braid-canonicalize -o %t.mlir
 // RUN: braid-opt %s --braid-inline -o %t.mlir
 // RUN: rm -f %t
 // DEFINE: %{run} = braid-run %s >> %t
@@ -9,8 +9,8 @@
 !any3 = memref<?x?x?xi32, strided<[?, ?, ?], offset: ?>>
 !row = memref<1x?xi32, strided<[?, ?], offset: ?>>
 
-// KEPT-LABEL: @subview_keeps_unit_size
-// KEPT: memref.dim %subview
+// RUN: %{run} --entry=subview_keeps_unit_size --arg='dense<[[[1, 2], [3, 4], [5, 6]]]>' --arg=3 --arg=1
+// CHECK: 3
 func.func @subview_keeps_unit_size(%m: memref<1x3x2xi32>, %n: index, %step: index) -> index {
   %c1 = arith.constant 1 : index
   %loose = memref.cast %m : memref<1x3x2xi32> to !any3
@@ -19,8 +19,8 @@ func.func @subview_keeps_unit_size(%m: memref<1x3x2xi32>, %n: index, %step: inde
   return %size : index
 }
 
-// KEPT-LABEL: @size_of_reinterpreted
-// KEPT: memref.dim %reinterpret_cast
+// RUN: %{run} --entry=size_of_reinterpreted --arg='dense<0>' --arg=3
+// CHECK-NEXT: 2
 func.func @size_of_reinterpreted(%m: memref<4xi32>, %step: index) -> index {
   %c0 = arith.constant 0 : index
   %view = memref.reinterpret_cast %m to offset: [0], sizes: [2], strides: [%step] : memref<4xi32> to !any1
@@ -28,8 +28,8 @@ func.func @size_of_reinterpreted(%m: memref<4xi32>, %step: index) -> index {
   return %size : index
 }
 
-// KEPT-LABEL: @reinterpreted_strides
-// KEPT: memref.load %reinterpret_cast
+// RUN: %{run} --entry=reinterpreted_strides --arg='dense<[1, 2, 3, 4]>' --arg=3
+// CHECK-NEXT: 4
 !pair = memref<2xi32, strided<[?]>>
 func.func @reinterpreted_strides(%m: memref<4xi32>, %far: index) -> i32 {
   %first = memref.subview %m[0] [2] [1] : memref<4xi32> to memref<2xi32, strided<[1]>>
@@ -46,7 +46,7 @@ func.func private @second(%pair: !pair, %step: index) -> i32 attributes {no_inli
 }
 
 // RUN: %{run} --entry=reversed --arg='dense<[1, 2, 3, 4]>' --arg=0
-// CHECK: 4
+// CHECK-NEXT: 4
 !mapped = memref<4xi32, affine_map<(i)[offset, stride] -> (offset + i * stride)>>
 func.func @reversed(%m: memref<4xi32>, %i: index) -> i32 {
   %loose = memref.cast %m : memref<4xi32> to !mapped
@@ -70,8 +70,8 @@ func.func private @size(%m: !any1) -> index attributes {no_inline} {
   return %size : index
 }
 
-// KEPT-LABEL: @size_beside_zero
-// KEPT: memref.dim %expand_shape
+// RUN: %{run} --entry=size_beside_zero --arg=2 --arg=5
+// CHECK-NEXT: 5
 func.func @size_beside_zero(%m: index, %n: index) -> index {
   %c1 = arith.constant 1 : index
   %none = memref.alloca(%m) : memref<0x?xi32>

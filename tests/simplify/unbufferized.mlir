@@ -79,3 +79,16 @@ func.func @slice_of_unpack(%tiles: tensor<2x1x2xi32>) -> tensor<1x2xi32> {
   %r = tensor.extract_slice %t[0, 0] [1, 2] [1, 1] : tensor<2x2xi32> to tensor<1x2xi32>
   return %r : tensor<1x2xi32>
 }
+
+// A constant cannot have these shapes.
+// CHECK-LABEL: @zero_of_dynamic_shape
+// CHECK-NOT: arith.constant
+// CHECK: return
+func.func @zero_of_dynamic_shape(%a: tensor<?xi64>, %b: tensor<?xi64>, %u: tensor<*xi8>)
+    -> (tensor<?xi64>, tensor<?xi64>, tensor<*xi8>) {
+  %x = arith.xori %a, %a : tensor<?xi64>
+  %difference = arith.subi %a, %b : tensor<?xi64>
+  %y = arith.subi %difference, %a : tensor<?xi64>
+  %z = arith.subi %u, %u : tensor<*xi8>
+  return %x, %y, %z : tensor<?xi64>, tensor<?xi64>, tensor<*xi8>
+}

@@ -1,8 +1,7 @@
 // RUN: braid-opt %s --braid-canonicalize | FileCheck %s
 
 // Upstream's rewrites crash on these ops, make them invalid or change their
-// meaning. They are matched as text, since upstream's lowering cannot run them
-// here.
+// meaning.
 
 !V = vector<4xi32>
 !M = vector<4xi1>

@@ -94,8 +94,10 @@ private:
 
 FailureOr<Value> StartBuilder::materialize(DenseElementsAttr literal,
                                            Type type) {
-  auto bufferType =
-      MemRefType::get(literal.getType().getShape(), literal.getElementType());
+  auto passed = dyn_cast<BaseMemRefType>(type);
+  auto bufferType = MemRefType::get(
+      literal.getType().getShape(), literal.getElementType(), AffineMap(),
+      passed ? passed.getMemorySpace() : Attribute());
   // Not constant: a function may write to a memref argument.
   OpBuilder detached(builder.getContext());
   StringAttr name = symbols.insert(memref::GlobalOp::create(

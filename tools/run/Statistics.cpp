@@ -2,11 +2,9 @@
 
 #include "braid/runtime/Counters.h"
 #include "braid/transforms/runtime_calls/RuntimeCalls.h"
-#include "mlir/Conversion/BufferizationToMemRef/BufferizationToMemRef.h"
+#include "braid/transforms/to_llvm/Steps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 #include "llvm/Support/Format.h"
@@ -96,10 +94,13 @@ struct CountBuffersPass
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(CountBuffersPass)
 
   void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<arith::ArithDialect, LLVM::LLVMDialect>();
+    getStepDialects(registry);
   }
 
   void runOnOperation() override {
+    // Some ops hide allocations, copies and frees.
+    if (failed(expandOps(getOperation())))
+      return signalPassFailure();
     SymbolTable symbols(getOperation());
     RuntimeCalls calls(symbols);
     DataLayout layout(getOperation());
@@ -114,9 +115,6 @@ struct CountBuffersPass
 } // namespace
 
 void braid::addCountingPasses(OpPassManager &passes) {
-  // These hide allocations, copies and frees.
-  passes.addPass(createConvertBufferizationToMemRefPass());
-  passes.addPass(memref::createExpandReallocPass());
   passes.addPass(std::make_unique<CountBuffersPass>());
 }
 

@@ -3,13 +3,19 @@
 // the call finds its handle ready.
 
 #include "braid/runtime/Runtime.h"
-#include "braid/transforms/lower_tasks/LowerTasks.h"
+#include "braid/transforms/lower_tasks/Passes.h"
+#include "braid/transforms/lower_tasks/TaskLowering.h"
 #include "braid/transforms/runtime_calls/RuntimeCalls.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/RegionGraphTraits.h"
 #include "llvm/ADT/SCCIterator.h"
+
+namespace mlir::braid {
+#define GEN_PASS_DEF_BRAIDTASKCOROUTINESPASS
+#include "braid/transforms/lower_tasks/Passes.h.inc"
+} // namespace mlir::braid
 
 using namespace mlir;
 using namespace mlir::braid;
@@ -176,25 +182,13 @@ static LogicalResult makeCoroutines(ModuleOp module) {
 namespace {
 
 struct TaskCoroutinesPass
-    : PassWrapper<TaskCoroutinesPass, OperationPass<ModuleOp>> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(TaskCoroutinesPass)
-
-  StringRef getName() const override { return "BraidTaskCoroutines"; }
-
+    : braid::impl::BraidTaskCoroutinesPassBase<TaskCoroutinesPass> {
   void runOnOperation() override {
     WalkResult walk = getOperation().walk(
         [](ModuleOp module) { return WalkResult(makeCoroutines(module)); });
     if (walk.wasInterrupted())
       signalPassFailure();
   }
-
-  void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<LLVM::LLVMDialect>();
-  }
 };
 
 } // namespace
-
-std::unique_ptr<Pass> braid::createTaskCoroutinesPass() {
-  return std::make_unique<TaskCoroutinesPass>();
-}

@@ -1,6 +1,5 @@
 // How values get into and out of a task's frame.
 
-#include "braid/transforms/lower_tasks/LowerTasks.h"
 #include "braid/transforms/lower_tasks/TaskLowering.h"
 
 using namespace mlir;

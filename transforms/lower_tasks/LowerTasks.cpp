@@ -1,5 +1,4 @@
-#include "braid/transforms/lower_tasks/LowerTasks.h"
-
+#include "braid/transforms/lower_tasks/Passes.h"
 #include "braid/transforms/lower_tasks/TaskLowering.h"
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
@@ -7,6 +6,11 @@
 #include "mlir/IR/AttrTypeSubElements.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/RegionUtils.h"
+
+namespace mlir::braid {
+#define GEN_PASS_DEF_BRAIDLOWERTASKSPASS
+#include "braid/transforms/lower_tasks/Passes.h.inc"
+} // namespace mlir::braid
 
 using namespace mlir;
 using namespace mlir::braid;
@@ -54,11 +58,7 @@ static void replaceHandleTypes(ModuleOp module) {
 
 namespace {
 
-struct LowerTasksPass : PassWrapper<LowerTasksPass, OperationPass<ModuleOp>> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(LowerTasksPass)
-
-  StringRef getName() const override { return "BraidLowerTasks"; }
-
+struct LowerTasksPass : braid::impl::BraidLowerTasksPassBase<LowerTasksPass> {
   void getDependentDialects(DialectRegistry &registry) const override {
     registry.insert<async::AsyncDialect, cf::ControlFlowDialect,
                     func::FuncDialect, LLVM::LLVMDialect, ub::UBDialect>();
@@ -96,7 +96,3 @@ struct LowerTasksPass : PassWrapper<LowerTasksPass, OperationPass<ModuleOp>> {
 };
 
 } // namespace
-
-std::unique_ptr<Pass> braid::createLowerTasksPass() {
-  return std::make_unique<LowerTasksPass>();
-}

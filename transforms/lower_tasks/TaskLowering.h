@@ -12,6 +12,9 @@
 
 namespace mlir::braid {
 
+/// Tells `--braid-task-coroutines` which functions are task bodies.
+constexpr StringLiteral taskBodyAttrName = "braid.task_body";
+
 /// Whether values of `type` are handles: pointers with counted references.
 inline bool isHandle(Type type) {
   return isa<async::TokenType, async::ValueType, async::GroupType>(type);

@@ -62,6 +62,8 @@ static Value convert(OpBuilder &builder, Location loc, Value value,
   if (source == target)
     return value;
   if (parameter.kind == CType::Pointer) {
+    if (isa<LLVM::LLVMPointerType>(source))
+      return LLVM::AddrSpaceCastOp::create(builder, loc, target, value);
     bool mayBecomePointer =
         isa<FunctionType>(source) ||
         !isa<BuiltinDialect, LLVM::LLVMDialect>(source.getDialect());

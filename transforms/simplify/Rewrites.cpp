@@ -1,6 +1,7 @@
 #include "braid/transforms/simplify/Rewrites.h"
 
 #include "mlir/IR/Dialect.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/Rewrite/PatternApplicator.h"
 
 using namespace mlir;
@@ -30,7 +31,52 @@ static const Rule *findRule(const RuleTable &table, const Pattern &pattern) {
                   name.empty() ? StringRef(unnamed) : name);
 }
 
-Rewrites::Rewrites(RewritePatternSet set) : context(set.getContext()) {
+static bool accepts(const Rule *rule, Operation *op) {
+  return !rule || !rule->precondition || rule->precondition(op);
+}
+
+/// Folders make these of `x - x` and the like, although they have no size.
+static bool isConstantOfDynamicShape(Value value) {
+  ElementsAttr elements;
+  return matchPattern(value, m_Constant(&elements)) &&
+         !elements.getShapedType().hasStaticShape();
+}
+
+/// One pattern does so too: it turns `(a - b) - a` into `0 - b`.
+static bool makesZeroOfDynamicShape(const Pattern &pattern, Operation *op) {
+  if (!pattern.getDebugName().ends_with("SubISubILHSRHSLHS"))
+    return false;
+  auto type = dyn_cast<ShapedType>(op->getResult(0).getType());
+  return type && !type.hasStaticShape();
+}
+
+Rewrites::Rewrites(MLIRContext *context) : context(context) {
+  for (RegisteredOperationName name : context->getRegisteredOperations()) {
+    const RuleTable *table = findTable(name.getDialectNamespace());
+    if (!table)
+      continue;
+    const Rule *own = findRule(*table, name.getStringRef(), folder);
+    folderRules[name] = own ? own : findRule(*table, anyOp, folder);
+  }
+}
+
+Rewrites Rewrites::forLowering(RewritePatternSet patterns) {
+  Rewrites rewrites(patterns.getContext());
+  for (const auto &pattern : patterns.getNativePatterns())
+    if (std::optional<OperationName> root = pattern->getRootKind())
+      if (const RuleTable *table = findTable(root->getDialectNamespace()))
+        rewrites.patternRules[pattern.get()] = findRule(*table, *pattern);
+  rewrites.patterns = std::move(patterns);
+  return rewrites;
+}
+
+bool Rewrites::refusesFolder(Operation *op) const {
+  auto found = folderRules.find(op->getName());
+  return found != folderRules.end() &&
+         (!found->second || !accepts(found->second, op));
+}
+
+Rewrites::Rewrites(RewritePatternSet set) : Rewrites(set.getContext()) {
   auto &list = set.getNativePatterns();
   size_t numChecked = list.size();
   // Whose pattern it is counts, not which op it matches: an embedder's dialect
@@ -51,13 +97,8 @@ Rewrites::Rewrites(RewritePatternSet set) : context(set.getContext()) {
     checkAdded(findTable(dialect->getNamespace()));
   }
   for (RegisteredOperationName name : context->getRegisteredOperations()) {
-    const RuleTable *table = findTable(name.getDialectNamespace());
     name.getCanonicalizationPatterns(set, context);
-    checkAdded(table);
-    if (!table)
-      continue;
-    const Rule *own = findRule(*table, name.getStringRef(), folder);
-    folderRules[name] = own ? own : findRule(*table, anyOp, folder);
+    checkAdded(findTable(name.getDialectNamespace()));
   }
   llvm::erase(list, nullptr);
   patterns = std::move(set);
@@ -80,7 +121,7 @@ public:
     const Rule *rule = nullptr;
     auto canApply = [&](const Pattern &pattern) {
       rule = rewrites.patternRules.lookup(&pattern);
-      return accepts(rule, op);
+      return accepts(rule, op) && !makesZeroOfDynamicShape(pattern, op);
     };
     if (failed(fold(op, rewriter, rule)) &&
         failed(applicator.matchAndRewrite(op, rewriter, canApply)))
@@ -91,22 +132,21 @@ public:
   }
 
 private:
-  static bool accepts(const Rule *rule, Operation *op) {
-    return !rule || !rule->precondition || rule->precondition(op);
-  }
-
   LogicalResult fold(Operation *op, PatternRewriter &rewriter,
                      const Rule *&rule) const {
-    if (auto found = rewrites.folderRules.find(op->getName());
-        found != rewrites.folderRules.end()) {
-      rule = found->second;
-      if (!rule || !accepts(rule, op))
-        return failure();
-    }
+    if (rewrites.refusesFolder(op))
+      return failure();
+    rule = rewrites.folderRules.lookup(op->getName());
     SmallVector<Value> results;
+    Operation *previous = op->getPrevNode();
     if (op->hasTrait<OpTrait::ConstantLike>() ||
         failed(rewriter.tryFold(op, results)))
       return failure();
+    if (llvm::any_of(results, isConstantOfDynamicShape)) {
+      while (op->getPrevNode() != previous)
+        rewriter.eraseOp(op->getPrevNode());
+      return failure();
+    }
     if (results.empty())
       rewriter.modifyOpInPlace(op, [] {});
     else

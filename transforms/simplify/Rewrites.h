@@ -13,6 +13,13 @@ public:
   /// `patterns` run too.
   explicit Rewrites(RewritePatternSet patterns);
 
+  /// The folders and `patterns` alone, since a canonicalization may undo a
+  /// lowering. A pattern that has a rule is held to its precondition.
+  static Rewrites forLowering(RewritePatternSet patterns);
+
+  /// Whether the rules keep `op` from being folded.
+  bool refusesFolder(Operation *op) const;
+
   MLIRContext *getContext() const { return context; }
 
   /// One pattern that folds an op, or else tries all patterns on it. With
@@ -22,6 +29,9 @@ public:
 
 private:
   class Dispatcher;
+
+  /// Has the folders and no patterns.
+  explicit Rewrites(MLIRContext *context);
 
   MLIRContext *context;
   FrozenRewritePatternSet patterns;

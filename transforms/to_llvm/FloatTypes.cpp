@@ -3,10 +3,9 @@
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMTypes.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/IR/TypeUtilities.h"
-#include "mlir/Pass/Pass.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
@@ -22,9 +21,9 @@ static bool computes(Operation *op) {
   if (auto atomic = dyn_cast<memref::AtomicRMWOp>(op))
     return atomic.getKind() != arith::AtomicRMWKind::assign;
   return dialect == "math" ||
-         isa<vector::ContractionOp, vector::FMAOp, vector::MultiDimReductionOp,
-             vector::OuterProductOp, vector::PrintOp, vector::ReductionOp,
-             vector::ScanOp>(op);
+         isa<linalg::SoftmaxOp, vector::ContractionOp, vector::FMAOp,
+             vector::MultiDimReductionOp, vector::OuterProductOp,
+             vector::PrintOp, vector::ReductionOp, vector::ScanOp>(op);
 }
 
 namespace {
@@ -110,72 +109,4 @@ LogicalResult braid::checkFloatTypes(ModuleOp module) {
          << "computes with " << type
          << ", a type that has no lowering to LLVM; its values can only be "
             "moved, selected and bitcast";
-}
-
-static Type withElement(Type type, Type element) {
-  auto shaped = dyn_cast<ShapedType>(type);
-  return shaped ? shaped.clone(element) : element;
-}
-
-/// Makes `op` work on `i8` wherever it has `small`.
-static void widen(Operation *op, FloatType small) {
-  OpBuilder builder(op);
-  Location loc = op->getLoc();
-  Type bits = builder.getIntegerType(small.getWidth());
-  Type byte = builder.getI8Type();
-  for (OpOperand &operand : op->getOpOperands()) {
-    Value value = operand.get();
-    Type type = value.getType(), wide = withElement(type, byte);
-    if (getElementTypeOrSelf(type) != small)
-      continue;
-    // The two memrefs have one type of descriptor, so the cast goes away.
-    if (isa<MemRefType>(type))
-      value = UnrealizedConversionCastOp::create(builder, loc, wide, value)
-                  .getResult(0);
-    else
-      value = arith::ExtUIOp::create(
-          builder, loc, wide,
-          arith::BitcastOp::create(builder, loc, withElement(type, bits),
-                                   value));
-    operand.set(value);
-  }
-  builder.setInsertionPointAfter(op);
-  for (Value result : op->getResults()) {
-    Type type = result.getType();
-    result.setType(withElement(type, byte));
-    auto narrow =
-        arith::TruncIOp::create(builder, loc, withElement(type, bits), result);
-    result.replaceAllUsesExcept(
-        arith::BitcastOp::create(builder, loc, type, narrow), narrow);
-  }
-}
-
-namespace {
-struct WidenFloatAccessesPass
-    : PassWrapper<WidenFloatAccessesPass, OperationPass<ModuleOp>> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(WidenFloatAccessesPass)
-
-  void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<arith::ArithDialect>();
-  }
-
-  void runOnOperation() override {
-    getOperation().walk([](Operation *op) {
-      if (!isa<vector::CompressStoreOp, vector::ExpandLoadOp, vector::GatherOp,
-               vector::LoadOp, vector::MaskedLoadOp, vector::MaskedStoreOp,
-               vector::ScatterOp, vector::StoreOp, vector::TransferReadOp,
-               vector::TransferWriteOp>(op))
-        return;
-      Type buffer =
-          *llvm::find_if(op->getOperandTypes(), llvm::IsaPred<MemRefType>);
-      auto element = dyn_cast<FloatType>(getElementTypeOrSelf(buffer));
-      if (element && element.getWidth() < 8)
-        widen(op, element);
-    });
-  }
-};
-} // namespace
-
-std::unique_ptr<Pass> braid::createWidenFloatAccessesPass() {
-  return std::make_unique<WidenFloatAccessesPass>();
 }

@@ -1,35 +1,25 @@
-#include "braid/compat/AffinePasses.h"
 #include "braid/transforms/arrays/Passes.h"
 #include "braid/transforms/convert/Passes.h"
 #include "braid/transforms/gpu/Passes.h"
 #include "braid/transforms/guards/Passes.h"
-#include "braid/transforms/lower_tasks/LowerTasks.h"
+#include "braid/transforms/lower_tasks/Passes.h"
 #include "braid/transforms/to_llvm/Allocations.h"
 #include "braid/transforms/to_llvm/BufferOps.h"
 #include "braid/transforms/to_llvm/FloatTypes.h"
 #include "braid/transforms/to_llvm/LibraryNames.h"
 #include "braid/transforms/to_llvm/Passes.h"
-#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "braid/transforms/to_llvm/Steps.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
-#include "mlir/Conversion/BufferizationToMemRef/BufferizationToMemRef.h"
 #include "mlir/Conversion/ComplexToLLVM/ComplexToLLVM.h"
-#include "mlir/Conversion/ComplexToStandard/ComplexToStandard.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
 #include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVMPass.h"
 #include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"
 #include "mlir/Conversion/MathToFuncs/MathToFuncs.h"
-#include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
 #include "mlir/Conversion/MathToLibm/MathToLibm.h"
 #include "mlir/Conversion/MemRefToLLVM/MemRefToLLVM.h"
 #include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
 #include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
-#include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVMPass.h"
-#include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/Linalg/Passes.h"
-#include "mlir/Dialect/MemRef/Transforms/Passes.h"
-#include "mlir/Dialect/Vector/Transforms/Passes.h"
 #include "mlir/Pass/PassManager.h"
 
 namespace mlir::braid {
@@ -40,40 +30,57 @@ namespace mlir::braid {
 using namespace mlir;
 using namespace mlir::braid;
 
-/// Each pass may emit ops that only a later one lowers.
+namespace {
+/// Lets a step be timed, printed and verified as passes are.
+class StepPass : public PassWrapper<StepPass, OperationPass<ModuleOp>> {
+public:
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(StepPass)
+
+  using Step = LogicalResult (*)(ModuleOp);
+  StepPass(StringRef name, Step step) : name(name), step(step) {}
+
+  StringRef getName() const override { return name; }
+
+  void getDependentDialects(DialectRegistry &registry) const override {
+    getStepDialects(registry);
+  }
+
+  void runOnOperation() override {
+    if (failed(step(getOperation())))
+      signalPassFailure();
+  }
+
+private:
+  StringRef name;
+  Step step;
+};
+} // namespace
+
+/// Each pass may emit ops that only a later one lowers. Until views and vectors
+/// are gone, no pass may fold them: see Steps.h.
 static void buildToLLVMPipeline(OpPassManager &passes, bool checkAllocations) {
+  auto addStep = [&](StringRef name, StepPass::Step step) {
+    passes.addPass(std::make_unique<StepPass>(name, step));
+  };
   passes.addPass(createLowerGpuTokensPass());
   passes.addPass(createLowerIOPass());
   passes.addPass(createConvertFromBraidPass());
 
-  passes.addPass(createConvertBufferizationToMemRefPass());
-  passes.addPass(memref::createExpandReallocPass());
+  addStep("BraidExpandOps", expandOps);
   if (checkAllocations)
     passes.addPass(createCheckAllocationsPass());
-  passes.addPass(memref::createExpandOpsPass());
+  addStep("BraidCastMemorySpaces", castMemorySpaces);
+  addStep("BraidLowerViews", lowerViews);
   passes.addPass(createLowerBufferOpsPass());
-  passes.addPass(createConvertLinalgToLoopsPass());
-  passes.addPass(createConvertComplexToStandardPass());
-  passes.addPass(createConvertMathToFuncs());
-  passes.addNestedPass<func::FuncOp>(
-      vector::createLowerVectorMultiReductionPass());
-  passes.addNestedPass<func::FuncOp>(vector::createLowerVectorMaskPass());
-  // Left as loops, transfers would grow the stack of any loop around them.
-  passes.addPass(createConvertVectorToSCFPass(
-      VectorTransferToSCFOptions().enableFullUnroll()));
-  passes.addPass(createWidenFloatAccessesPass());
-  passes.addPass(memref::createExpandStridedMetadataPass());
-  passes.addPass(affine::createAffineExpandIndexOpsPass());
-  passes.addPass(createLowerAffinePass());
+  addStep("BraidLowerLinalg", lowerLinalg);
 
   // LLVM's intrinsics where there are any, and libm for the rest.
-  ConvertMathToLLVMPassOptions math;
-  math.approximateLog1p = false;
-  passes.addPass(createConvertMathToLLVMPass(math));
+  passes.addPass(createConvertMathToFuncs());
+  addStep("BraidLowerMath", lowerMath);
   passes.addPass(createConvertMathToLibmPass());
-  passes.addPass(createConvertVectorToLLVMPass());
+  addStep("BraidLowerVectors", lowerVectors);
 
-  passes.addPass(createLowerTasksPass());
+  passes.addPass(createBraidLowerTasksPass());
   // No region is left by now, so no descriptor is allocated in a loop.
   passes.addPass(createLowerArraysPass());
   passes.addPass(createConvertComplexToLLVMPass());
@@ -85,7 +92,7 @@ static void buildToLLVMPipeline(OpPassManager &passes, bool checkAllocations) {
   passes.addPass(createConvertControlFlowToLLVMPass());
   passes.addPass(createUBToLLVMConversionPass());
   passes.addPass(createReconcileUnrealizedCastsPass());
-  passes.addPass(createTaskCoroutinesPass());
+  passes.addPass(createBraidTaskCoroutinesPass());
 }
 
 /// Reports the first tensor, which no later error would explain as well.
