@@ -95,4 +95,21 @@ func.func @strided_writes(%m: memref<4x5xi32>) -> memref<4x5xi32> {
   return %m : memref<4x5xi32>
 }
 
+// The map skips a dimension and swaps the others. The mask is in the order of
+// the memref.
+// RUN: %{run} --entry=skipping_map --arg='dense<[[[1, 2, 3], [0, 0, 0]], [[4, 5, 6], [0, 0, 0]]]>'
+// CHECK-NEXT: ( ( 1, 9 ), ( 2, 5 ), ( 9, 6 ) )
+// CHECK-NEXT: dense<{{\[\[}}[1, 2, 3], [1, 2, 0]], {{\[}}[4, 5, 6], [0, 5, 6]]]> : tensor<2x2x3xi32>
+#skip = affine_map<(i, j, k) -> (k, i)>
+func.func @skipping_map(%m: memref<2x2x3xi32>) -> memref<2x2x3xi32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %nine = arith.constant 9 : i32
+  %mask = arith.constant dense<[[true, true, false], [false, true, true]]> : vector<2x3xi1>
+  %v = vector.transfer_read %m[%c0, %c0, %c0], %nine, %mask {permutation_map = #skip} : memref<2x2x3xi32>, vector<3x2xi32>
+  vector.print %v : vector<3x2xi32>
+  vector.transfer_write %v, %m[%c0, %c1, %c0], %mask {permutation_map = #skip} : vector<3x2xi32>, memref<2x2x3xi32>
+  return %m : memref<2x2x3xi32>
+}
+
 // RUN: FileCheck %s --match-full-lines < %t

@@ -10,7 +10,7 @@
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/Transforms/CSE.h"
-#include "mlir/Transforms/DialectConversion.h"
+#include "mlir/Transforms/WalkPatternRewriteDriver.h"
 
 namespace mlir::braid {
 #define GEN_PASS_DEF_BRAIDCANONICALIZEPASS
@@ -80,15 +80,8 @@ struct ElementwiseToLinalgPass
   void runOnOperation() override {
     RewritePatternSet patterns(&getContext());
     linalg::populateElementwiseToLinalgConversionPatterns(patterns);
-    ConversionTarget target(getContext());
-    target.markUnknownOpDynamicallyLegal([](Operation *op) {
-      return !OpTrait::hasElementwiseMappableTraits(op) ||
-             !llvm::all_of(op->getOperandTypes(),
-                           llvm::IsaPred<RankedTensorType>);
-    });
-    if (failed(applyPartialConversion(getOperation(), target,
-                                      std::move(patterns))))
-      signalPassFailure();
+    // The other drivers would fold these ops.
+    walkAndApplyPatterns(getOperation(), std::move(patterns));
   }
 };
 } // namespace

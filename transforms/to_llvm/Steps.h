@@ -48,6 +48,10 @@ void widenVectorAccesses(ModuleOp module);
 /// not at all.
 void populateVectorExpansions(RewritePatternSet &patterns);
 
+/// Adds patterns that keep the mask of a transfer in line with its vector while
+/// upstream's patterns simplify the permutation map.
+void populateMaskedTransferPatterns(RewritePatternSet &patterns);
+
 /// Lowers `vector` to the LLVM dialect, and folds all other ops.
 LogicalResult lowerVectors(ModuleOp module);
 

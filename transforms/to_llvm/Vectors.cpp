@@ -85,6 +85,7 @@ LogicalResult braid::lowerVectors(ModuleOp module) {
   });
   widenVectorAccesses(module);
   lower<TransferReadOp, TransferWriteOp>(module, [](RewritePatternSet &set) {
+    populateMaskedTransferPatterns(set);
     populateVectorTransferPermutationMapLoweringPatterns(set);
   });
   lower<PrintOp, TransferReadOp, TransferWriteOp>(
