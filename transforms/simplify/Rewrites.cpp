@@ -1,7 +1,6 @@
 #include "braid/transforms/simplify/Rewrites.h"
 
 #include "mlir/IR/Dialect.h"
-#include "mlir/IR/Matchers.h"
 #include "mlir/Rewrite/PatternApplicator.h"
 
 using namespace mlir;
@@ -36,10 +35,10 @@ static bool accepts(const Rule *rule, Operation *op) {
 }
 
 /// Folders make these of `x - x` and the like, although they have no size.
-static bool isConstantOfDynamicShape(Value value) {
-  ElementsAttr elements;
-  return matchPattern(value, m_Constant(&elements)) &&
-         !elements.getShapedType().hasStaticShape();
+static bool isConstantOfDynamicShape(OpFoldResult result) {
+  auto elements =
+      dyn_cast_if_present<ElementsAttr>(dyn_cast<Attribute>(result));
+  return elements && !elements.getShapedType().hasStaticShape();
 }
 
 /// One pattern does so too: it turns `(a - b) - a` into `0 - b`.
@@ -137,15 +136,25 @@ private:
     if (rewrites.refusesFolder(op))
       return failure();
     rule = rewrites.folderRules.lookup(op->getName());
+    // `tryFold` may fold again, without a new look at the precondition.
+    SmallVector<OpFoldResult> folded;
+    if (op->hasTrait<OpTrait::ConstantLike>() || failed(op->fold(folded)) ||
+        llvm::any_of(folded, isConstantOfDynamicShape))
+      return failure();
+
     SmallVector<Value> results;
-    Operation *previous = op->getPrevNode();
-    if (op->hasTrait<OpTrait::ConstantLike>() ||
-        failed(rewriter.tryFold(op, results)))
-      return failure();
-    if (llvm::any_of(results, isConstantOfDynamicShape)) {
-      while (op->getPrevNode() != previous)
-        rewriter.eraseOp(op->getPrevNode());
-      return failure();
+    SmallVector<Operation *> constants;
+    for (auto [result, type] : llvm::zip(folded, op->getResultTypes())) {
+      if (auto value = dyn_cast<Value>(result)) {
+        results.push_back(value);
+      } else if (Operation *constant = op->getDialect()->materializeConstant(
+                     rewriter, cast<Attribute>(result), type, op->getLoc())) {
+        results.push_back(constants.emplace_back(constant)->getResult(0));
+      } else {
+        for (Operation *unused : constants)
+          rewriter.eraseOp(unused);
+        return failure();
+      }
     }
     if (results.empty())
       rewriter.modifyOpInPlace(op, [] {});

@@ -182,6 +182,13 @@ static bool accessesContiguousRow(Operation *op) {
          isContiguous(access.getBase().getType());
 }
 
+/// A gather or a scatter may run on into the next row, but a load or store not.
+template <typename Op>
+static bool staysInRow(Operation *op) {
+  return accessesContiguousRow<Op>(op) &&
+         cast<ShapedType>(cast<Op>(op).getBase().getType()).getRank() == 1;
+}
+
 /// The cast that is folded may be what says that the last stride is 1.
 static bool castsContiguousMemory(Operation *op) {
   return llvm::all_of(op->getOperands(), [](Value operand) {
@@ -229,7 +236,7 @@ ArrayRef<Rule> braid::simplify::getVectorRules() {
       {"vector.from_elements", folder, hasNoPoisonOperand},
       {"vector.from_elements", unnamed},
       {"vector.gather", "FoldContiguousGather",
-       all<isOutsideMask, accessesContiguousRow<GatherOp>>},
+       all<isOutsideMask, staysInRow<GatherOp>>},
       {"vector.gather", "GatherFolder"},
       {"vector.insert", "InsertSplatToSplat"},
       {"vector.insert", "InsertToBroadcast", hasFixedSizes},
@@ -251,8 +258,7 @@ ArrayRef<Rule> braid::simplify::getVectorRules() {
        all<hasFixedSizes, isOutsideMask>},
       {"vector.reduction", "ElideSingleElementReduction",
        all<hasFixedSizes, isOutsideMask>},
-      {"vector.scatter", "FoldContiguousScatter",
-       accessesContiguousRow<ScatterOp>},
+      {"vector.scatter", "FoldContiguousScatter", staysInRow<ScatterOp>},
       {"vector.scatter", "ScatterFolder"},
       {"vector.shape_cast", "ShapeCastBroadcastFolder",
        all<hasFixedSizes, castsNoStretchedVector>},

@@ -91,6 +91,8 @@ void Completion::search(Block &block) {
           waitFor(operand.get(), {&op, &operand});
     } else if (isa<AwaitOpInterface, async::AwaitAllOp>(op)) {
       waitFor(op.getOperand(0), {&op});
+    } else if (isTaskCast(&op)) {
+      waitFor(op.getOperand(0), local.lookup(op.getResult(0)));
     } else if (auto add = dyn_cast<async::AddToGroupOp>(op)) {
       waitFor(add.getOperand(), local.lookup(add.getGroup()));
     } else if (auto deviceOp = dyn_cast<gpu::AsyncOpInterface>(op)) {

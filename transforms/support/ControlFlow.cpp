@@ -3,7 +3,9 @@
 #include "braid/dialect/Ops.h"
 #include "braid/transforms/support/Editing.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Async/IR/AsyncTypes.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
@@ -92,13 +94,26 @@ void ControlFlow::setEntry(ValueRange values) const {
               static_cast<int64_t>(values.size()) - count);
 }
 
+bool braid::isTaskCast(Operation *op) {
+  if (!isa<UnrealizedConversionCastOp>(op) || op->getNumOperands() != 1 ||
+      op->getNumResults() != 1)
+    return false;
+  Type from = op->getOperand(0).getType(), to = op->getResult(0).getType();
+  auto value = dyn_cast<TaskValueTypeInterface>(from),
+       other = dyn_cast<TaskValueTypeInterface>(to);
+  if (value && other)
+    return value.getPayloadType() == other.getPayloadType();
+  return isa<TokenType, async::TokenType>(from) &&
+         isa<TokenType, async::TokenType>(to);
+}
+
 bool braid::forEachFlow(Operation *op,
                         function_ref<void(OpOperand &, Value)> callback) {
   auto connect = [&](Edge edge, ValueRange targets) {
     for (auto [from, to] : llvm::zip(edge, targets))
       callback(from, to);
   };
-  if (isa<AwaitOpInterface>(op)) {
+  if (isa<AwaitOpInterface>(op) || isTaskCast(op)) {
     connect(op->getOpOperands(), op->getResults());
     return true;
   }

@@ -46,6 +46,10 @@ public:
   Kind kind;
 };
 
+/// Whether `op` passes a token or a task value from one dialect to another, as
+/// `--convert-to-braid` does around the `async` ops that Braid lacks.
+bool isTaskCast(Operation *op);
+
 /// Calls `callback` for each value that `op`, as control flow, a task or an
 /// await, merely hands on, with the place where it arrives. Returns false for
 /// any other op.

@@ -72,6 +72,16 @@ Case test::makeCase(unsigned seed, MLIRContext &context) {
   return result;
 }
 
+Case test::makeCaseForUpstream(unsigned seed, MLIRContext &context) {
+  std::mt19937 random(~seed);
+  Case result;
+  result.text = generateProgram(seed, Features::Upstream);
+  result.program = parseSourceString<ModuleOp>(result.text, &context);
+  if (result.program && seed % 2)
+    transform(result, random);
+  return result;
+}
+
 llvm::iota_range<unsigned> test::getSeeds(unsigned usualCount) {
   unsigned first = 0;
   unsigned count = usualCount / (LLVM_ADDRESS_SANITIZER_BUILD ? 5 : 1);

@@ -22,6 +22,10 @@ struct Case {
 /// BRAID_FAVORED=prefix enables the generator's families of those names.
 Case makeCase(unsigned seed, MLIRContext &context);
 
+/// A program that upstream may well bufferize too. Every other one is first
+/// transformed by upstream. It has no pipeline.
+Case makeCaseForUpstream(unsigned seed, MLIRContext &context);
+
 /// BRAID_SEEDS=first:count, or else the first `usualCount` seeds, and a fifth
 /// of them under AddressSanitizer.
 llvm::iota_range<unsigned> getSeeds(unsigned usualCount);

@@ -34,9 +34,8 @@ std::unique_ptr<MLIRContext> test::createContext() {
   return context;
 }
 
-/// Runs the passes, and returns their first error.
-static std::optional<Verdict> compile(ModuleOp module, StringRef pipeline,
-                                      bool verifies) {
+std::optional<Verdict> test::compile(ModuleOp module, StringRef pipeline,
+                                     bool verifies) {
   Verdict error{"an error without a message", ""};
   ScopedDiagnosticHandler handler(module.getContext(), [&](Diagnostic &found) {
     if (found.getSeverity() != DiagnosticSeverity::Error ||

@@ -23,6 +23,10 @@ struct Verdict {
 /// A context with every dialect and pass, and no threads.
 std::unique_ptr<MLIRContext> createContext();
 
+/// Runs the passes on `module`, and returns their first error.
+std::optional<Verdict> compile(ModuleOp module, StringRef pipeline,
+                               bool verifies = true);
+
 /// Runs the passes on a copy of the program, and compares what the two do.
 /// After Braid's bufferization, no buffer may leak.
 Verdict checkHere(ModuleOp program, StringRef pipeline);

@@ -2,6 +2,7 @@
 
 #include "Cases.h"
 #include "Check.h"
+#include "Costs.h"
 
 #include "braid/tests/bufferize/random/interpreter/Interpreter.h"
 #include "mlir/Parser/Parser.h"
@@ -28,6 +29,11 @@ static cl::opt<std::string> checkFile(
 static cl::opt<std::string> pipeline("pipeline", cl::init("braid-pipeline"),
                                      cl::desc("The passes to check"),
                                      cl::cat(category));
+
+static cl::opt<bool> costs(
+    "costs",
+    cl::desc("With a seed: compare with upstream, and shrink what costs more"),
+    cl::cat(category));
 
 static int run(ModuleOp program) {
   Outcome outcome =
@@ -60,6 +66,11 @@ int main(int argc, char **argv) {
     return 2;
   }
   std::unique_ptr<MLIRContext> context = createContext();
+  if (costs) {
+    Case test = makeCaseForUpstream(seed, *context);
+    llvm::outs() << shrinkExcess(*test.program);
+    return 0;
+  }
   if (seed.getNumOccurrences()) {
     Case test = makeCase(seed, *context);
     // At the end, so that lines have the numbers that the test reports.

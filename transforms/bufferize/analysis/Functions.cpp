@@ -40,7 +40,8 @@ static Function load(FunctionOpInterface op) {
 Functions::Functions(const FunctionGraph &graph) {
   for (FunctionGraph::Node *node : graph.getPostOrder()) {
     indices[node->op] = functions.size();
-    functions.push_back(load(node->op));
+    functions.emplace_back(load(node->op)).knowsCallers =
+        node->op.isPrivate() && !node->hasOtherUses;
   }
   LoopFinder loops;
   for (auto [node, function] :

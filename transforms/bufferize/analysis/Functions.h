@@ -12,6 +12,8 @@ struct Function {
   /// arguments and work in buffers that its callers lend it. Any other function
   /// borrows its arguments and gives away its results.
   bool isInternal = false;
+  /// It is private, and only direct calls from beside it name it.
+  bool knowsCallers = false;
   bool isCalledInLoop = false;
   /// False if the function is known to have no buffer of the bufferizer's.
   bool hasWork = false;

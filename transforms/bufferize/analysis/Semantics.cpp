@@ -69,6 +69,32 @@ static bool isPlainView(Operation *op) {
   return isa<DestinationOp, DiscardOp>(op) || isSignCast(op);
 }
 
+/// Whether a write's mask only cuts its vector down to the size of the tensor,
+/// as upstream's vectorizer has it.
+static bool coversTensor(vector::TransferWriteOp op) {
+  auto type = cast<RankedTensorType>(op.getShapedType());
+  if (!op.getPermutationMap().isPermutation() ||
+      op.getVectorType().isScalable() ||
+      !llvm::all_of(op.getIndices(),
+                    [](Value index) { return isZeroInteger(index); }))
+    return false;
+  SmallVector<OpFoldResult> limits;
+  if (!op.getMask())
+    limits = getAsIndexOpFoldResult(op.getContext(), type.getShape());
+  else if (auto mask = op.getMask().getDefiningOp<vector::ConstantMaskOp>())
+    limits = getAsIndexOpFoldResult(op.getContext(), mask.getMaskDimSizes());
+  else if (auto mask = op.getMask().getDefiningOp<vector::CreateMaskOp>())
+    limits = getAsOpFoldResult(mask.getOperands());
+  if (!type.hasStaticShape() ||
+      static_cast<int64_t>(limits.size()) != type.getRank())
+    return false;
+  return llvm::all_of(llvm::seq(type.getRank()), [&](int64_t lane) {
+    unsigned dim = op.getPermutationMap().getDimPosition(lane);
+    return op.getVectorType().getDimSize(lane) >= type.getDimSize(dim) &&
+           getConstantIntValue(limits[dim]) >= type.getDimSize(dim);
+  });
+}
+
 /// Upstream calls these outputs unread even if the op writes only some of them.
 static bool leavesElements(OpOperand &output) {
   if (auto transfer = dyn_cast<vector::TransferWriteOp>(output.getOwner()))
@@ -109,6 +135,9 @@ Access Semantics::getAccess(OpOperand &operand) const {
   access.writes = model.bufferizesToMemoryWrite(operand, state);
   access.reads = model.bufferizesToMemoryRead(operand, state) ||
                  (access.writes && leavesElements(operand));
+  if (auto transfer = dyn_cast<vector::TransferWriteOp>(op);
+      transfer && access.reads)
+    access.reads = !coversTensor(transfer);
   access.touches = access.reads || access.writes ||
                    model.getAliasingValues(operand, state).getNumAliases();
   access.mustBeInPlace = access.writes && !isa<bufferization::ToBufferOp>(op) &&

@@ -25,6 +25,8 @@ struct Buffer {
   SmallVector<Value, 2> values = {};
   /// The last op that began to use it other than through a value.
   Operation *holder = nullptr;
+  /// Some op has asked to write it.
+  bool isWritten = false;
 
   bool isWritable() const { return !whyReadOnly; }
 };

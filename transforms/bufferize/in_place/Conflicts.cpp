@@ -33,6 +33,7 @@ WritePlanner::Verdict WritePlanner::check(OpOperand &write, Claim claim,
   Buffer *buffer = view.buffer;
   if (!buffer->isWritable())
     return {Note{*buffer->whyReadOnly, view.origin.getLoc()}};
+  buffer->isWritten = true;
   auto diesHere = [&](Value value) {
     return diesAt(value, op) && !lifetimes.isCapturedBy(value, op);
   };

@@ -29,12 +29,8 @@ LogicalResult bufferize::placeWrites(Functions &functions, raw_ostream *plans) {
   bool materializes = false;
   for (Function &function : functions.withWork()) {
     InPlacePlan plan = makePlan(function, semantics, plans);
-    // A copy of a slice could take a write that is meant for the slice itself.
-    if (!plan.obstacles.empty() && !plan.hasForcedWrite) {
-      for (auto [slice, note] : plan.obstacles)
-        wrapDefinition<CopyOp>(slice, note);
+    if (plan.applyEarlyCopies())
       plan = makePlan(function, semantics, plans);
-    }
     if (failed(plan.apply()))
       return failure();
     materializes |= plan.hasForcedWrite;

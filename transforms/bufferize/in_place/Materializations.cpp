@@ -4,6 +4,7 @@
 #include "braid/transforms/bufferize/analysis/MemRefs.h"
 #include "braid/transforms/bufferize/analysis/Slices.h"
 #include "braid/transforms/support/Walk.h"
+#include "braid/transforms/support/WritableArguments.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
@@ -36,7 +37,6 @@ private:
   void trace(Origin start, Visited &visited, SmallVectorImpl<Origin> &roots);
   void stepBack(Origin origin, function_ref<void(OpOperand &, Origin)> next,
                 SmallVectorImpl<Origin> &roots);
-  bool isWritableRoot(Value root) const;
   LogicalResult check(MaterializeInDestinationOp op);
   void markDestinations();
 
@@ -163,12 +163,13 @@ void Tracer::trace(Origin start, Visited &visited,
   }
 }
 
-bool Tracer::isWritableRoot(Value root) const {
+static bool isWritableRoot(Value root) {
   if (auto toTensor = root.getDefiningOp<ToTensorOp>())
     return toTensor.getWritable();
   auto argument = cast<BlockArgument>(root);
-  return semantics.functions.lookup(argument.getOwner()->getParentOp())
-      ->writesArgument[argument.getArgNumber()];
+  return findWritableArguments(
+             cast<FunctionOpInterface>(argument.getOwner()->getParentOp()))
+      .test(argument.getArgNumber());
 }
 
 static Note getCopyNote(Operation *copy) {
@@ -193,11 +194,11 @@ LogicalResult Tracer::check(MaterializeInDestinationOp op) {
   while (!roots.empty()) {
     Origin root = roots.pop_back_val();
     auto argument = dyn_cast<BlockArgument>(root.value);
+    // Only its callers know whether the program can see such an argument.
     bool isInternal =
         argument &&
-        (isTaken(argument) ||
-         semantics.functions.lookup(argument.getOwner()->getParentOp())
-             ->isInternal);
+        semantics.functions.lookup(argument.getOwner()->getParentOp())
+            ->knowsCallers;
     bool isWritable = isWritableRoot(root.value);
     if (!isInternal && root.copy && (isWritable || writesReadOnly(op, root))) {
       Note note = getCopyNote(root.copy);

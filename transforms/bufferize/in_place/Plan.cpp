@@ -2,7 +2,6 @@
 
 #include "braid/transforms/bufferize/analysis/Printing.h"
 #include "braid/transforms/bufferize/analysis/Semantics.h"
-#include "braid/transforms/bufferize/analysis/Slices.h"
 #include "braid/transforms/support/Editing.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -100,6 +99,19 @@ static void applyOutOfPlace(OpOperand &operand,
                     .getResult(0));
 }
 
+bool InPlacePlan::applyEarlyCopies() const {
+  // A copy of a slice could take a write that is meant for the slice itself.
+  if (hasForcedWrite)
+    return false;
+  for (auto [extraction, insertion, note] : lateCopies) {
+    applyOutOfPlace(extraction->getOpOperand(0), {/*isCopy=*/true, note});
+    insertion->setOperand(1, extraction->getOperand(0));
+  }
+  for (auto [slice, note] : obstacles)
+    wrapDefinition<CopyOp>(slice, note);
+  return !lateCopies.empty() || !obstacles.empty();
+}
+
 void bufferize::reportOutOfPlace(OpOperand &operand, Note note) {
   InFlightDiagnostic error =
       operand.getOwner()->emitOpError("must write operand #");
@@ -158,7 +170,7 @@ LogicalResult InPlacePlan::apply() const {
 
   for (Operation *op : finishedInsertions) {
     if (op->getNumResults())
-      op->getResult(0).replaceAllUsesWith(matchInsertion(op)->dest->get());
+      op->getResult(0).replaceAllUsesWith(op->getOperand(1));
     op->erase();
   }
 

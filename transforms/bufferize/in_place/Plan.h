@@ -25,12 +25,24 @@ struct InPlacePlan {
   };
   SmallVector<Forward> forwards;
 
-  /// Insertions of a slice that already lies where it goes.
+  /// Insertions of a slice that already lies where it goes, or is undefined.
   SmallVector<Operation *> finishedInsertions;
 
   /// Slices that alone keep a larger tensor from being updated in place. With
   /// a copy of each where it is defined, there is a better plan.
   llvm::MapVector<Value, Note> obstacles;
+
+  /// An insertion whose destination has to be copied, and the extraction that
+  /// its slice began as. If the copy comes before that, the slice needs none.
+  struct LateCopy {
+    Operation *extraction, *insertion;
+    Note note;
+  };
+  SmallVector<LateCopy> lateCopies;
+
+  /// Puts these copies and those of the obstacles in the IR, for a new plan.
+  /// Returns whether there are any.
+  bool applyEarlyCopies() const;
 
   /// Some op has to write its operand in place, and those that cannot.
   bool hasForcedWrite = false;

@@ -1,5 +1,6 @@
 #include "Updates.h"
 
+#include "braid/transforms/bufferize/analysis/Slices.h"
 #include "braid/transforms/bufferize/ir/Ops.h"
 #include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -25,6 +26,11 @@ static bool viewsArgument(Value value, Operation *function,
   return value.getParentBlock()->getParentOp() == function;
 }
 
+/// An insertion that covers a whole tensor may still put back a slice of it.
+static bool mayTakeBack(OpOperand &dest) {
+  return matchInsertion(dest.getOwner()) && !dest.get().hasOneUse();
+}
+
 Updates::Updates(const Function &function, const Semantics &semantics,
                  const Lifetimes &lifetimes) {
   DenseMap<Value, SmallVector<OpOperand *, 2>> sources;
@@ -48,7 +54,7 @@ Updates::Updates(const Function &function, const Semantics &semantics,
                               viewsArgument(operand.get(), parent, semantics)))
         continue;
       if (isExclusiveExit || access.mustBeInPlace ||
-          (access.writes && access.reads))
+          (access.writes && (access.reads || mayTakeBack(operand))))
         updating.push_back(&operand);
       else if (access.writes)
         overwriting.push_back(&operand);

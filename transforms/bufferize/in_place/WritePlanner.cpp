@@ -17,9 +17,14 @@ using bufferization::MaterializeInDestinationOp;
 void WritePlanner::visit(Operation *op) {
   if (std::optional<Insertion> insertion = matchInsertion(op)) {
     visitInsertion(op, *insertion);
-  } else if (isa<AwaitOpInterface>(op)) {
+  } else if (auto materialize = dyn_cast<MaterializeInDestinationOp>(op);
+             materialize && op->getNumResults() &&
+             getView(materialize.getSource()).isUndefined) {
+    plan.finishedInsertions.push_back(op);
+    define(op->getResult(0), getView(materialize.getDest()));
+  } else if (isa<AwaitOpInterface>(op) || isTaskCast(op)) {
     for (Value result : op->getResults())
-      if (isTensor(result))
+      if (holdsTensor(result))
         define(result, makeView(result, getView(op->getOperand(0)).buffer));
   } else if (completion.findTaskEnd(op)) {
     visitTask(cast<TaskOpInterface>(op));
@@ -124,6 +129,25 @@ void WritePlanner::visitOp(Operation *op) {
   }
 }
 
+/// The extraction, just for this, of the slice that `insertion` puts back.
+static Operation *findOrigin(Operation *insertion) {
+  for (Value value = insertion->getOperand(0); value.hasOneUse();) {
+    OpOperand *earlier = getUpdatedOperand(value);
+    if (auto cast = value.getDefiningOp<tensor::CastOp>())
+      earlier = &cast.getSourceMutable();
+    if (!earlier) {
+      auto slice = value.getDefiningOp<tensor::ExtractSliceOp>();
+      return slice && slice->getBlock() == insertion->getBlock() &&
+                     slice.getSource() == insertion->getOperand(1) &&
+                     isInverse(slice, insertion)
+                 ? slice
+                 : nullptr;
+    }
+    value = earlier->get();
+  }
+  return nullptr;
+}
+
 void WritePlanner::visitInsertion(Operation *op, Insertion insertion) {
   auto [source, dest] = insertion;
   View part = getView(source->get()), whole = getView(dest->get());
@@ -135,10 +159,12 @@ void WritePlanner::visitInsertion(Operation *op, Insertion insertion) {
                : llvm::is_contained(part.buffer->bases, other.buffer);
   };
 
-  if (part.buffer == whole.buffer && areSameMemory(part.subset, place)) {
+  if (part.isUndefined ||
+      (part.buffer == whole.buffer && areSameMemory(part.subset, place))) {
     plan.finishedInsertions.push_back(op);
   } else {
     Uses uses = getUses(op);
+    size_t numObstacles = plan.obstacles.size();
     Verdict verdict = isParallel ? Verdict()
                                  : check(*dest, Claim::Written, uses,
                                          [](OpOperand &) { return true; });
@@ -147,6 +173,10 @@ void WritePlanner::visitInsertion(Operation *op, Insertion insertion) {
                       part.subset->getBase() == place->getBase();
     if (verdict.conflict) {
       moveOut(*dest, *verdict.conflict, semantics.getAccess(*dest).reads);
+      if (Operation *extraction = findOrigin(op);
+          extraction && part.buffer != whole.buffer &&
+          plan.obstacles.size() == numObstacles && plan.outOfPlace[dest].isCopy)
+        plan.lateCopies.push_back({extraction, op, *verdict.conflict});
       whole = makeView(op->getResult(0));
     } else if (!isReshaped && mayOverlap({whole.buffer, place, nullptr})) {
       moveOut(*source, {Reason::SliceOverlaps});
@@ -158,7 +188,7 @@ void WritePlanner::visitInsertion(Operation *op, Insertion insertion) {
     if (isParallel)
       insertedInto.push_back({whole.buffer, place, nullptr});
   }
-  whole.isUndefined = false;
+  whole.isUndefined &= part.isUndefined;
   if (!isParallel)
     define(op->getResult(0), whole);
 }
@@ -269,6 +299,12 @@ InPlacePlan WritePlanner::run() {
       defineArgument(argument);
   visitBody();
 
+  // Callers need not mind a write that is allowed but never made. Another body
+  // may be linked in the place of a weak one.
+  if (!function.isInternal && !op->hasAttr("llvm.linkage"))
+    for (BlockArgument argument : op.getArguments())
+      if (isTensor(argument) && !getView(argument).buffer->isWritten)
+        function.writesArgument.reset(argument.getArgNumber());
   if (function.isInternal)
     for (auto [result, alias] :
          llvm::zip_equal(op.front().getTerminator()->getOpOperands(),

@@ -93,7 +93,7 @@ LogicalResult bufferize::handOverArguments(const FunctionGraph &graph,
     Function &function = *functions.lookup(node->op);
     if (!function.hasWork)
       continue;
-    bool knowsCallers = node->op.isPrivate() && !node->hasOtherUses;
+    bool knowsCallers = function.knowsCallers;
     bool outlivesCall = maySuspend(node->op);
     for (BlockArgument argument : node->op.getArguments()) {
       if (!holdsTensor(argument) || argument.use_empty())

@@ -67,9 +67,10 @@ static bool mayNeedFree(Value value) {
          llvm::none_of(value.getUsers(), llvm::IsaPred<memref::DeallocOp>);
 }
 
-static bool isWorthLifting(Region &region) {
+static bool isWorthLifting(Region &region, const Contents &contents) {
   bool passesTensor = false, passesMemRef = false, passesTaskValue = false;
-  bool needsFree = false, loopHasTensor = false;
+  bool isFunction = isa<FunctionOpInterface>(region.getParentOp());
+  bool needsFree = !isFunction && contents.hasMemRefs, loopHasTensor = false;
   SmallPtrSet<Block *, 4> looping = findBlocksInLoops(region.front());
   auto visit = [&](ValueRange values) {
     for (Value value : values) {
@@ -82,12 +83,17 @@ static bool isWorthLifting(Region &region) {
       passesTensor |=
           isTensor(value) &&
           (op ? !op->hasTrait<OpTrait::ConstantLike>()
-              : !value.getParentBlock()->isEntryBlock() ||
-                    !isa<FunctionOpInterface>(region.getParentOp()));
+              : !value.getParentBlock()->isEntryBlock() || !isFunction);
     }
   };
   for (Block &block : region) {
     visit(block.getArguments());
+    // What a nested region yields may come from around it.
+    if (!isFunction && block.mightHaveTerminator() &&
+        !block.getNumSuccessors()) {
+      passesTensor |= llvm::any_of(block.back().getOperands(), isTensor);
+      passesMemRef |= llvm::any_of(block.back().getOperands(), holdsBuffer);
+    }
     for (Operation &op : block)
       visit(op.getResults());
     block.walk([&](Operation *op) {
@@ -143,8 +149,9 @@ static bool canLift(Region &region) {
          !region.walk(isAffine).wasInterrupted();
 }
 
-void bufferize::liftBranches(Region &region) {
-  if (!llvm::hasNItemsOrLess(region, maxBlocks) || !isWorthLifting(region))
+void bufferize::liftBranches(Region &region, const Contents &contents) {
+  if (!llvm::hasNItemsOrLess(region, maxBlocks) ||
+      !isWorthLifting(region, contents))
     return;
   IRRewriter rewriter(region.getContext());
   (void)eraseUnreachableBlocks(rewriter, region);

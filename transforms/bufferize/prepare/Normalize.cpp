@@ -1,6 +1,7 @@
 #include "Normalize.h"
 
 #include "Packing.h"
+#include "Scalars.h"
 #include "Steps.h"
 #include "braid/dialect/TaskEditing.h"
 #include "braid/transforms/bufferize/ir/Buffers.h"
@@ -168,6 +169,10 @@ void bufferize::normalize(Operation *function) {
   walkAhead(function, [&](Operation *op) {
     if (op == function)
       return;
+    if (makesTensors.contains(op) && op->getNumRegions() == 1 &&
+        isa<linalg::LinalgOp, scf::ParallelOp, tensor::GenerateOp,
+            tensor::PadOp>(op))
+      scalarizeBody(op);
     // A call may work in buffers of its caller's.
     if (makesTensors.erase(op) || llvm::any_of(op->getResults(), holdsTensor) ||
         isa<CallOpInterface>(op)) {

@@ -11,7 +11,7 @@ FailureOr<Functions> bufferize::prepare(Operation *module) {
   if (failed(contents))
     return failure();
   for (Region *region : contents->graphs)
-    liftBranches(*region);
+    liftBranches(*region, *contents);
 
   FailureOr<Functions> chosen = chooseConventions(module, *contents);
   if (failed(chosen))

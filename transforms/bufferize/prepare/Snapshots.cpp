@@ -57,7 +57,7 @@ MemRefWriters::Writers MemRefWriters::findWriters(Value root) {
     return global.getConstant() ? Writers(writers) : std::nullopt;
   }
   // For memory from another function, `restrict` has to be taken at its word.
-  if (op ? !isa<CallOpInterface>(op) &&
+  if (op ? !isa<CallOpInterface, bufferization::ToBufferOp>(op) &&
                !hasEffect<MemoryEffects::Allocate>(op, root)
          : !isFunctionArgument(root))
     return std::nullopt;
@@ -93,6 +93,8 @@ static Operation *findLastViewer(Operation *source,
     for (OpOperand &use : views.pop_back_val().getUses()) {
       Operation *user = use.getOwner();
       Access access = semantics.getAccess(use);
+      if (!access.touches)
+        continue;
       if (!budget-- || isa<bufferization::ToBufferOp>(user) ||
           (!access.writes && (isHandedOn(use) || !getModel(user))))
         return nullptr;

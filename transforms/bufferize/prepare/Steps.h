@@ -23,7 +23,7 @@ FailureOr<Contents> verifyBufferizable(Operation *module);
 
 /// Turns the branches of `region` into `scf` ops, if buffers pass between its
 /// blocks or a loop of them has tensors, and if that loses nothing.
-void liftBranches(Region &region);
+void liftBranches(Region &region, const Contents &contents);
 
 /// A visible function that a loop calls is split in two here: an internal one
 /// with the body, and a stub for outside callers.

@@ -30,7 +30,7 @@ public:
   void run();
 
 private:
-  bool isLastUse(OpOperand &last) const;
+  bool isLastUse(OpOperand &last, bool mayReadLater) const;
   OpOperand *findFirstWrite(OpOperand &source, Block *block) const;
   bool hoist(Value value, Operation *user, unsigned depth = maxHoistedDepth);
   void startIn(OpOperand &first, Value place);
@@ -63,13 +63,15 @@ TilePlacer::TilePlacer(Operation *function, const Semantics &semantics)
   });
 }
 
-/// Whether the other uses of the value of `last` only read it, and no later.
-bool TilePlacer::isLastUse(OpOperand &last) const {
+/// Whether the other uses of the value of `last` only read it, and no later
+/// unless `mayReadLater`.
+bool TilePlacer::isLastUse(OpOperand &last, bool mayReadLater) const {
   auto isDone = [&](OpOperand &use) {
     Operation *user = use.getOwner();
     Access access = semantics.getAccess(use);
     return &use == &last || !access.touches ||
-           (positions.lookup(user) <= positions.at(last.getOwner()) &&
+           ((mayReadLater ||
+             positions.lookup(user) <= positions.at(last.getOwner())) &&
             !user->hasTrait<OpTrait::IsTerminator>() &&
             !matchGenericControlFlow(user) && !access.writes &&
             !semantics.getAliases(use).getNumAliases());
@@ -81,7 +83,11 @@ bool TilePlacer::isLastUse(OpOperand &last) const {
 /// Follows `source` back through updates in `block` to the write that began it
 /// in an empty tensor.
 OpOperand *TilePlacer::findFirstWrite(OpOperand &source, Block *block) const {
-  for (OpOperand *use = &source; isLastUse(*use);) {
+  // If a tile of known size is in the way of a later write, it is copied then.
+  bool mayReadLater = isa<tensor::InsertSliceOp>(source.getOwner()) &&
+                      cast<TensorType>(source.get().getType()).hasStaticShape();
+  for (OpOperand *use = &source;
+       isLastUse(*use, mayReadLater && use == &source);) {
     auto cast = use->get().getDefiningOp<tensor::CastOp>();
     use = cast && cast.getSource().getType().hasRank()
               ? &cast.getSourceMutable()

@@ -42,7 +42,7 @@ static bool canBufferize(Operation *op) {
     return true;
   if (!op->getParentOfType<FunctionOpInterface>() || !isOrdered(op))
     return false;
-  if (hasNormalForm(op) || isSignCast(op))
+  if (hasNormalForm(op) || isSignCast(op) || isTaskCast(op))
     return true;
   if (getModel(op))
     return llvm::all_of(op->getRegions(), [&](Region &region) {

@@ -1,5 +1,6 @@
 #include "Emitter.h"
 
+#include "Coalescing.h"
 #include "braid/dialect/Ops.h"
 #include "braid/transforms/bufferize/ir/Buffers.h"
 #include "braid/transforms/support/ControlFlow.h"
@@ -67,7 +68,7 @@ private:
   SmallVector<Value> values;
   llvm::MapVector<Value, Value> replacements;
   llvm::MapVector<Operation *, SmallVector<Value>> addedResults;
-  SmallVector<Operation *> dead;
+  SmallVector<Operation *> dead, frees;
   bool hasError = false;
 };
 } // namespace
@@ -170,7 +171,8 @@ void Emitter::emit(Operation *, const step::Allocate &step) {
 }
 
 void Emitter::emit(Operation *, const step::Free &step) {
-  memref::DeallocOp::create(builder, loc, getAllocation(step.handle));
+  frees.push_back(
+      memref::DeallocOp::create(builder, loc, getAllocation(step.handle)));
 }
 
 void Emitter::emit(Operation *op, const step::Reuse &step) {
@@ -383,7 +385,10 @@ LogicalResult Emitter::run() {
       from.replaceAllUsesWith(to);
   }
   placeholders.dropAllDefinedValueUses();
-  return failure(hasError);
+  if (hasError)
+    return failure();
+  coalesceAllocations(frees);
+  return success();
 }
 
 LogicalResult bufferize::emitStoragePlan(FunctionOpInterface function,

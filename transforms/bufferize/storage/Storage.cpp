@@ -2,6 +2,7 @@
 
 #include "Emitter.h"
 #include "Planner.h"
+#include "ThreadBuffers.h"
 #include "mlir/IR/AsmState.h"
 
 using namespace mlir;
@@ -10,6 +11,8 @@ using namespace mlir::braid::bufferize;
 
 LogicalResult bufferize::placeBuffers(Functions &functions,
                                       raw_ostream *plans) {
+  for (Function &function : functions.withWork())
+    gatherThreadBuffers(function);
   Families families(functions);
   Conventions conventions;
   for (Function &function : functions.withWork()) {

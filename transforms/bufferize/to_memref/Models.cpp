@@ -24,9 +24,8 @@ void ModelRewriter::notifyOperationInserted(Operation *op,
 /// Whether the elements lie in order, without gaps, wherever they start.
 static bool isContiguous(Type buffer) {
   auto type = cast<MemRefType>(buffer);
-  return type.getLayout().isIdentity() ||
-         (type.hasStaticShape() && type.isLastDimUnitStride() &&
-          type.areTrailingDimsContiguous(type.getRank()));
+  return type.isLastDimUnitStride() &&
+         type.getNumContiguousTrailingDims() == type.getRank();
 }
 
 /// Some ops address elements as if their operand had no layout.

@@ -81,6 +81,14 @@ void Rewriter::rewriteOp(Operation *op) {
     return rewriteTask(task);
   if (std::optional<ControlFlow> flow = ControlFlow::match(op))
     return rewriteFlow(*flow);
+  // The operand has its new type, so this is no longer an `isTaskCast`.
+  if (isa<UnrealizedConversionCastOp>(op) && op->getNumResults() == 1 &&
+      isTaskValue(op->getResult(0)) && holdsTensor(op->getResult(0))) {
+    Value result = op->getResult(0);
+    return result.setType(
+        cast<TaskValueTypeInterface>(result.getType())
+            .withPayloadType(getPayload(op->getOperand(0).getType())));
+  }
   if (isa<AwaitOpInterface>(op)) {
     for (Value result : op->getResults())
       values.convertDefinition(result, getPayload(op->getOperand(0).getType()));

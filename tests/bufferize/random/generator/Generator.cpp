@@ -22,11 +22,22 @@ Family::Family(llvm::StringRef name, unsigned percent, void (*write)(Writer &),
     llvm::report_fatal_error("two families are named " + name);
 }
 
+static bool isBeyondUpstream(llvm::StringRef name) {
+  return name.starts_with("task-") || name.ends_with("-pack") ||
+         name.starts_with("global-") ||
+         llvm::is_contained({"alloc-flow", "alloc-freed", "alloc-kept",
+                             "async-call", "blocks", "buffer-use", "guard",
+                             "idiom-memref", "idiom-reshape-buffer",
+                             "idiom-subview", "shift", "unsigned"},
+                            name);
+}
+
 string mlir::braid::test::generateProgram(unsigned seed, Features features,
                                           const string &favored) {
   Writer w(seed, /*isStock=*/features == Features::BraidWhile);
   for (auto [name, family] : getFamilies()) {
-    if (w.isStock && !(family->traits & Stock))
+    if ((w.isStock && !(family->traits & Stock)) ||
+        (features == Features::Upstream && isBeyondUpstream(name)))
       continue;
     if ((!favored.empty() && name.starts_with(favored)) ||
         (w.isStock && name == "while"))

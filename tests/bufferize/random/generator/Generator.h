@@ -9,7 +9,9 @@ enum class Features {
   /// Every family of statements.
   All,
   /// One function whose only loop is `braid.while`, for the stock bufferizer.
-  BraidWhile
+  BraidWhile,
+  /// Without the families that upstream cannot bufferize and free.
+  Upstream
 };
 
 /// A program that ends, has no undefined behaviour, and prints hashes from

@@ -18,6 +18,8 @@ struct Outcome {
   /// The location and text of the op at fault.
   std::string faultyOp;
   unsigned leaks = 0;
+  /// What `memref.alloc` and `memref.copy` did.
+  int64_t allocations = 0, liveBytes = 0, peakBytes = 0, copiedBytes = 0;
   /// A measure of the time and memory that the run took.
   int64_t steps = 0;
 };

@@ -201,6 +201,8 @@ public:
   /// What an op writes to update `destination`: a memref itself, or else a
   /// copy with the same home.
   const Array *getUpdated(Value destination);
+  int64_t getBytes(const Array *array, Type type);
+  void countAllocation(Value buffer);
   void free(const Array *array);
 
   /// The position of an element, counted in elements as `Array::offset` is.

@@ -76,7 +76,11 @@ static void runGetGlobal(Machine &m, memref::GetGlobalOp op) {
 }
 
 void test::addMemRefOps(OpTable &table) {
-  table.add(runAlloc<memref::AllocOp, Storage::Heap>);
+  table.add([](Machine &m, memref::AllocOp op) {
+    runAlloc<memref::AllocOp, Storage::Heap>(m, op);
+    if (!m.hasStopped())
+      m.countAllocation(op);
+  });
   table.add(runAlloc<memref::AllocaOp, Storage::Stack>);
   // The inliner puts these around a callee's allocas, which here live on.
   table.add("llvm.intr.stacksave", [](Machine &m, Operation *op) {
@@ -97,6 +101,8 @@ void test::addMemRefOps(OpTable &table) {
             m.getCell(op.getValue()));
   });
   table.add([](Machine &m, memref::CopyOp op) {
-    m.copy(m.getArray(op.getSource()), m.getArray(op.getTarget()));
+    const Array *source = m.getArray(op.getSource());
+    m.outcome.copiedBytes += m.getBytes(source, op.getSource().getType());
+    m.copy(source, m.getArray(op.getTarget()));
   });
 }

@@ -80,12 +80,28 @@ const Array *Machine::getUpdated(Value destination) {
   return result;
 }
 
+int64_t Machine::getBytes(const Array *array, Type type) {
+  int64_t bytes = llvm::divideCeil(getFormat(type).width, 8);
+  for (int64_t size : array->sizes)
+    bytes *= size;
+  return bytes;
+}
+
+void Machine::countAllocation(Value buffer) {
+  const Array *array = getArray(buffer);
+  array->storage->countedBytes = getBytes(array, buffer.getType());
+  ++outcome.allocations;
+  outcome.liveBytes += array->storage->countedBytes;
+  outcome.peakBytes = std::max(outcome.peakBytes, outcome.liveBytes);
+}
+
 void Machine::free(const Array *array) {
   Storage::Kind &kind = array->storage->kind;
   if (!require(kind != Storage::Freed, "double free") ||
       !require(kind == Storage::Heap || kind == Storage::Lent, "invalid free"))
     return;
   outcome.leaks -= kind == Storage::Heap;
+  outcome.liveBytes -= array->storage->countedBytes;
   kind = Storage::Freed;
 }
 

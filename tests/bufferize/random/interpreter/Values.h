@@ -82,6 +82,7 @@ struct Storage {
   MutableArrayRef<Cell> cells;
   Kind kind;
   bool isConstant = false;
+  int64_t countedBytes = 0;
 };
 
 using Indices = SmallVector<int64_t, 6>;

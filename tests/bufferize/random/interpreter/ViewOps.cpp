@@ -140,6 +140,9 @@ static void runUnrealizedCast(Machine &m, Operation *op) {
                  "unknown op"))
     return;
   Type from = op->getOperand(0).getType(), to = op->getResult(0).getType();
+  // A token or a task value of the other dialect.
+  if (!isa<ShapedType>(from) && !from.isIntOrIndexOrFloat())
+    return m.set(op->getResult(0), m.get(op->getOperand(0)));
   if (m.require(from.getTypeID() == to.getTypeID() &&
                     isa<IntegerType>(getElementTypeOrSelf(from)) &&
                     getElementTypeOrSelf(to).isInteger(m.getFormat(from).width),
