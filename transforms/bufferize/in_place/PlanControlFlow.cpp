@@ -223,6 +223,13 @@ void WritePlanner::closeLoop(Loop &loop) {
   for (unsigned slot : loop.shared)
     collectBases(getView(loop.back[slot].get()).buffer, loop.outside);
 
+  // A memref of a shared slot outlives the loop, and may be any of these.
+  if (llvm::any_of(loop.shared, [&](unsigned slot) {
+        return getView(loop.head[slot]).buffer->users;
+      }))
+    for (Buffer *buffer : loop.outside)
+      hold(buffer, loop.op);
+
   // A slot that gets its own place back need not be carried at all.
   for (unsigned slot : llvm::concat<unsigned>(loop.exclusive, loop.shared)) {
     View head = getView(loop.head[slot]);

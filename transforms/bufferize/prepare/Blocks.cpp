@@ -12,11 +12,14 @@ using namespace mlir;
 using namespace mlir::braid;
 using namespace mlir::braid::bufferize;
 
-/// Makes each block receive as arguments the tensors that it needs from others.
-static LogicalResult passTensorsAsArguments(Region &region) {
+LogicalResult
+bufferize::passTensorsAsArguments(Region &region,
+                                  function_ref<bool(Block *)> isSource) {
   // Liveness keeps sets, whose order differs from run to run.
   DenseMap<Value, unsigned> order;
   for (Block &block : region) {
+    if (!isSource(&block))
+      continue;
     auto add = [&](ValueRange values) {
       for (Value value : values)
         // A constant lasts as long as the program.
@@ -86,7 +89,7 @@ static void giveToAllSuccessors(BranchOpInterface branch) {
 static LogicalResult markHandoversIn(Region &region) {
   IRRewriter rewriter(region.getContext());
   (void)eraseUnreachableBlocks(rewriter, region);
-  if (failed(passTensorsAsArguments(region)))
+  if (failed(passTensorsAsArguments(region, [](Block *) { return true; })))
     return failure();
 
   for (Block *block : llvm::to_vector(llvm::make_pointer_range(region))) {

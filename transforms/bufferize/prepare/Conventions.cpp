@@ -35,6 +35,12 @@ static bool mayReturnStackMemory(FunctionOpInterface function) {
   return allocates && exposes;
 }
 
+static bool hasToBuffer(Operation *function) {
+  return function
+      ->walk([](bufferization::ToBufferOp) { return WalkResult::interrupt(); })
+      .wasInterrupted();
+}
+
 static bool isVisible(const Node &node) {
   return node.hasOtherUses || !FunctionOpInterface(node.op).isPrivate();
 }
@@ -46,9 +52,11 @@ static bool canBeInternal(const Node &node) {
       !isa<FunctionType>(op.getFunctionType()))
     return false;
   Operation *exit = op.front().getTerminator();
-  // Outside code has to free a memref that it gets.
+  // Outside code has to free a memref that it gets, and a caller would not know
+  // that one holds its tensor.
   auto isHandedOver = [&](Value value) {
-    return isTaskValue(value) || (holdsBuffer(value) && isVisible(node));
+    return isTaskValue(value) ||
+           (holdsBuffer(value) && (isVisible(node) || hasToBuffer(op)));
   };
   return exit->hasTrait<OpTrait::ReturnLike>() &&
          exit->getOperandTypes() == op.getResultTypes() &&

@@ -11,6 +11,7 @@
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace mlir::braid;
@@ -133,10 +134,14 @@ static bool borrowsArgument(FunctionOpInterface callee, unsigned index) {
               bufferization::BufferizationDialect::kBufferAccessAttrName));
 }
 
-/// A comparison of addresses cannot tell that such a view lies in its source.
-static bool movesBase(Operation *op) {
-  return isa<memref::MemorySpaceCastOp, memref::ViewOp>(op) ||
-         (isa<UnrealizedConversionCastOp>(op) && !isSignCast(op));
+/// Such a view cannot stand for its allocation: its address or its count of
+/// elements is another.
+static bool isReinterpreted(Operation *view, Value source) {
+  return isa<memref::MemorySpaceCastOp, memref::ViewOp,
+             UnrealizedConversionCastOp>(view)
+             ? !isSignCast(view)
+             : getElementTypeOrSelf(source) !=
+                   getElementTypeOrSelf(view->getResult(0));
 }
 
 void EscapeAnalysis::visitUser(OpOperand &use) {
@@ -175,7 +180,8 @@ void EscapeAnalysis::visitUser(OpOperand &use) {
              !isa<arith::SelectOp, bufferization::ToTensorOp, CallOpInterface>(
                  later.getOwner());
     };
-    if (movesBase(user) && !visitUsesOfViews(user->getResult(0), staysPut))
+    if (isReinterpreted(user, value) &&
+        !visitUsesOfViews(user->getResult(0), staysPut))
       escape(value, Lost);
   } else if (ControlFlow::match(user)) {
     // Its edges have been connected.
@@ -243,6 +249,10 @@ Returned EscapeAnalysis::traceResult(Function &function,
         values.insert(source);
         isRoot = false;
       }
+    // Lifting passes an empty buffer where no path reads one.
+    if (auto stack = dyn_cast_or_null<memref::AllocaOp>(op);
+        stack && llvm::is_contained(stack.getType().getShape(), 0))
+      continue;
     if (const Returned *summary = findSummary(value))
       returned.isNew &= summary->isNew;
     else if (op && functions.getCallee(op) == &function)

@@ -119,6 +119,12 @@ static bool needsAffineScope(Operation *op) {
   });
 }
 
+/// Upstream lowers an `scf.index_switch` through 32 bits.
+static bool isWideSwitch(Operation *op) {
+  auto choice = dyn_cast<cf::SwitchOp>(op);
+  return choice && choice.getFlag().getType().getWidth() > 32;
+}
+
 static bool canLift(Region &region) {
   Operation *firstExit = nullptr;
   llvm::df_iterator_default_set<Block *> reachesExit;
@@ -129,7 +135,7 @@ static bool canLift(Region &region) {
     if (terminator->getNumSuccessors()) {
       auto branch = dyn_cast<cf::CondBranchOp>(terminator);
       if (!isa<cf::BranchOp, cf::CondBranchOp, cf::SwitchOp>(terminator) ||
-          (branch && branch.getBranchWeights()) ||
+          (branch && branch.getBranchWeights()) || isWideSwitch(terminator) ||
           !terminator->getDiscardableAttrDictionary().empty())
         return false;
       continue;
@@ -157,6 +163,11 @@ void bufferize::liftBranches(Region &region, const Contents &contents) {
   (void)eraseUnreachableBlocks(rewriter, region);
   if (region.hasOneBlock() || !canLift(region))
     return;
+  // Otherwise a loop would keep each old tensor beside the new one, in case it
+  // ends and the blocks after it want that.
+  SmallPtrSet<Block *, 4> looping = findBlocksInLoops(region.front());
+  (void)passTensorsAsArguments(
+      region, [&](Block *block) { return looping.contains(block); });
   Lifting lifting;
   DominanceInfo dominance;
   [[maybe_unused]] FailureOr<bool> lifted =

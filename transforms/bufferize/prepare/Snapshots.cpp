@@ -96,17 +96,15 @@ static Operation *findLastViewer(Operation *source,
       if (!access.touches)
         continue;
       if (!budget-- || isa<bufferization::ToBufferOp>(user) ||
-          (!access.writes && (isHandedOn(use) || !getModel(user))))
+          isHandedOn(use) || !getModel(user))
         return nullptr;
       for (; user->getBlock() != source->getBlock(); user = user->getParentOp())
         if (user->getParentRegion() == source->getParentRegion() ||
             isAsynchronous(user->getParentOp()))
           return nullptr;
       last = last->isBeforeInBlock(user) ? user : last;
-      // A write goes to a copy, since the tensor is read-only.
-      if (!access.writes)
-        for (auto alias : semantics.getAliases(use))
-          views.push_back(alias.value);
+      for (auto alias : semantics.getAliases(use))
+        views.push_back(alias.value);
     }
   }
   return last;
@@ -147,11 +145,20 @@ static bool mayChangeWhileInUse(Operation *source, const Semantics &semantics) {
 void bufferize::takeSnapshots(Operation *function, const Semantics &semantics,
                               SymbolTableCollection &symbols) {
   MemRefWriters writers(symbols);
+  // A write to such a tensor has no memory effect to show for it.
+  auto isWritable = [](bufferization::ToTensorOp op) {
+    return WalkResult(failure(op.getWritable()));
+  };
+  std::optional<bool> hasWritable;
   auto needsSnapshot = [&](Operation *op) {
     if (auto toTensor = dyn_cast<bufferization::ToTensorOp>(op)) {
       // `writable` asks that updates of the tensor reach the memref.
       if (toTensor.getWritable())
         return !toTensor.getRestrict();
+      if (!toTensor.getRestrict() && !hasWritable)
+        hasWritable = function->walk(isWritable).wasInterrupted();
+      if (!toTensor.getRestrict() && *hasWritable)
+        return true;
       return (!toTensor.getRestrict() || writers.mayChangeAfter(toTensor)) &&
              mayChangeWhileInUse(op, semantics);
     }

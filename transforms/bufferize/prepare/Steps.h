@@ -61,6 +61,11 @@ void markHandovers(Function &function, Functions &functions);
 void giveTensors(Edge operands, Reason reason);
 void takeTensors(ValueRange values);
 
+/// Makes each block receive as arguments the tensors that it needs from those
+/// blocks that `isSource` accepts.
+LogicalResult passTensorsAsArguments(Region &region,
+                                     function_ref<bool(Block *)> isSource);
+
 /// Replaces the values that have an entry in `names`, at any depth of `block`.
 void replaceUsesIn(Block &block, const DenseMap<Value, Value> &names);
 

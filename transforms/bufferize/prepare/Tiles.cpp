@@ -6,7 +6,7 @@
 #include "braid/transforms/bufferize/ir/Ops.h"
 #include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 
@@ -33,6 +33,8 @@ private:
   bool isLastUse(OpOperand &last, bool mayReadLater) const;
   OpOperand *findFirstWrite(OpOperand &source, Block *block) const;
   bool hoist(Value value, Operation *user, unsigned depth = maxHoistedDepth);
+  bool liesBetween(ArrayRef<unsigned> sorted, Operation *first,
+                   Operation *last) const;
   void startIn(OpOperand &first, Value place);
   bool placeInSlice(OffsetSizeAndStrideOpInterface insertion);
   void placeInDestination(MaterializeInDestinationOp op);
@@ -40,6 +42,9 @@ private:
   const Semantics &semantics;
   /// The order of the ops, inner ones first.
   DenseMap<Operation *, unsigned> positions;
+  /// The positions of the ops that may be there to stop the program, and those
+  /// of the materializations.
+  SmallVector<unsigned> checks, materializations;
   /// The insertions and materializations.
   SmallVector<Operation *> moves;
   /// The empty tensors that serve one chain of insertions.
@@ -53,6 +58,11 @@ private:
 TilePlacer::TilePlacer(Operation *function, const Semantics &semantics)
     : semantics(semantics) {
   walkAhead(function, [&](Operation *op) {
+    if (isa<cf::AssertOp>(op) ||
+        (isa<CallOpInterface>(op) && llvm::none_of(op->getResults(), isTensor)))
+      checks.push_back(positions.size());
+    if (isa<MaterializeInDestinationOp>(op))
+      materializations.push_back(positions.size());
     positions.try_emplace(op, positions.size());
     if (matchInsertion(op) || isa<MaterializeInDestinationOp>(op))
       moves.push_back(op);
@@ -74,6 +84,7 @@ bool TilePlacer::isLastUse(OpOperand &last, bool mayReadLater) const {
              positions.lookup(user) <= positions.at(last.getOwner())) &&
             !user->hasTrait<OpTrait::IsTerminator>() &&
             !matchGenericControlFlow(user) && !access.writes &&
+            !isa<bufferization::ToBufferOp>(user) &&
             !semantics.getAliases(use).getNumAliases());
   };
   auto uses = last.get().getUses();
@@ -119,6 +130,12 @@ bool TilePlacer::hoist(Value value, Operation *user, unsigned depth) {
   op->moveBefore(user);
   positions[op] = position - 1;
   return true;
+}
+
+bool TilePlacer::liesBetween(ArrayRef<unsigned> sorted, Operation *first,
+                             Operation *last) const {
+  const unsigned *next = llvm::upper_bound(sorted, positions.at(first));
+  return next != sorted.end() && *next < positions.at(last);
 }
 
 /// `place` is defined before the owner of `first`, and may be new.
@@ -173,6 +190,11 @@ bool TilePlacer::placeInSlice(OffsetSizeAndStrideOpInterface insertion) {
                                                    first->get().getType()))
     return false;
   Operation *writer = first->getOwner();
+  // Only a check that comes later may show that the slice is within bounds.
+  bool isInBounds = insertion->getNumOperands() == 2 &&
+                    cast<ShapedType>(whole->get().getType()).hasStaticShape();
+  if (!isInBounds && liesBetween(checks, writer, insertion))
+    return false;
   auto comesFirst = [&](Value value) { return hoist(value, writer); };
   // Earlier insertions of other slices may still be to come.
   if (auto insert = dyn_cast<tensor::InsertSliceOp>(*insertion))
@@ -218,6 +240,8 @@ void TilePlacer::placeInDestination(MaterializeInDestinationOp op) {
     return;
   // The destination is now written earlier, which nothing may notice.
   Operation *writer = first->getOwner();
+  if (liesBetween(materializations, writer, op))
+    return;
   unsigned budget = maxDistance;
   for (Operation *between = writer; between != op;
        between = between->getNextNode())

@@ -21,7 +21,9 @@ SmallVector<Value> bufferize::getViewedValues(OpResult result) {
         llvm::append_range(values, block.getTerminator()->getOperands());
   llvm::erase_if(values, std::not_fn(holdsBuffer));
   SmallVector<Value> alike = llvm::filter_to_vector(values, [&](Value value) {
-    return getElementTypeOrSelf(value) == getElementTypeOrSelf(result);
+    Type from = getElementTypeOrSelf(value), to = getElementTypeOrSelf(result);
+    return from == to ||
+           (to.isInteger() && from.isInteger(to.getIntOrFloatBitWidth()));
   });
   // Only a view of one of its operands gives elements another type.
   return alike.empty() && !isa<CallOpInterface>(op) ? values : alike;
