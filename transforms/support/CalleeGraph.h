@@ -2,6 +2,7 @@
 #define BRAID_TRANSFORMS_SUPPORT_CALLEEGRAPH_H
 
 #include "llvm/ADT/GraphTraits.h"
+#include "llvm/ADT/SCCIterator.h"
 
 namespace mlir::braid {
 
@@ -16,6 +17,15 @@ struct CalleeGraphTraits {
   static Node **child_end(Node *node) { return node->callees.end(); }
   // NOLINTEND(readability-identifier-naming)
 };
+
+/// Calls `visit(nodes, isCycle)` on each strongly connected component that
+/// `entry` reaches, callees first.
+template <typename Node, typename Callback>
+void forEachComponent(Node &entry, Callback visit) {
+  using Components = llvm::scc_iterator<Node *, CalleeGraphTraits<Node>>;
+  for (auto scc = Components::begin(&entry); !scc.isAtEnd(); ++scc)
+    visit(*scc, scc.hasCycle());
+}
 
 } // namespace mlir::braid
 

@@ -65,6 +65,18 @@ std::optional<ControlFlow> ControlFlow::match(Operation *op) {
   return std::nullopt;
 }
 
+ControlFlow ControlFlow::completeBranch(Operation *op) {
+  OpBuilder builder(op->getContext());
+  for (Region &region : op->getRegions()) {
+    if (!region.empty())
+      continue;
+    builder.createBlock(&region);
+    builder.create(OperationState(op->getLoc(),
+                                  op->getRegion(0).front().back().getName()));
+  }
+  return {op, Branch};
+}
+
 Edge ControlFlow::getBackEdge() const {
   return op->getRegions().back().front().getTerminator()->getOpOperands();
 }
@@ -105,6 +117,35 @@ bool braid::isTaskCast(Operation *op) {
     return value.getPayloadType() == other.getPayloadType();
   return isa<TokenType, async::TokenType>(from) &&
          isa<TokenType, async::TokenType>(to);
+}
+
+static ValueRange appendArguments(Block &block, TypeRange types) {
+  for (Type type : types)
+    block.addArgument(type, block.getParentOp()->getLoc());
+  return block.getArguments().take_back(types.size());
+}
+
+ValueRange ControlFlow::extendHead(ValueRange inits) const {
+  assert(isLoop() && "a branch has no head");
+  op->insertOperands(op->getNumOperands(), inits);
+  growSegment(op, "operandSegmentSizes", /*isLast=*/true,
+              static_cast<int64_t>(inits.size()));
+  return appendArguments(getBlock(0), inits.getTypes());
+}
+
+ValueRange ControlFlow::extendSecondRegion(TypeRange types) const {
+  assert(kind == While && "only a while loop passes values between regions");
+  return appendArguments(getBlock(1), types);
+}
+
+void ControlFlow::extendTerminator(unsigned index, ValueRange values) const {
+  Operation *terminator = getBlock(index).getTerminator();
+  terminator->insertOperands(terminator->getNumOperands(), values);
+}
+
+ValueRange ControlFlow::extendResults(TypeRange types) {
+  op = appendResults(op, types);
+  return op->getResults().take_back(types.size());
 }
 
 bool braid::forEachFlow(Operation *op,

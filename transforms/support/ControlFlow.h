@@ -28,6 +28,10 @@ public:
 
   static std::optional<ControlFlow> match(Operation *op);
 
+  /// Gives each empty region of the branch `op`, such as a missing `else`, a
+  /// block that only yields, so that the branch can have results.
+  static ControlFlow completeBranch(Operation *op);
+
   bool isLoop() const { return kind != Branch; }
   Block &getBlock(unsigned index) const { return op->getRegion(index).front(); }
 
@@ -41,6 +45,18 @@ public:
 
   /// Gives a loop other initial values, however many.
   void setEntry(ValueRange values) const;
+
+  // To carry more values, extend each edge and each place that the edges lead
+  // to, in any order. The accessors above hold again once all agree.
+
+  /// Starts a loop with `inits` too. Returns the arguments that receive them.
+  ValueRange extendHead(ValueRange inits) const;
+  /// Returns the new arguments of a while loop's second region.
+  ValueRange extendSecondRegion(TypeRange types) const;
+  /// Makes the terminator of region `index` pass `values` too.
+  void extendTerminator(unsigned index, ValueRange values) const;
+  /// Returns the new results. `op` is replaced, and its regions are moved.
+  ValueRange extendResults(TypeRange types);
 
   Operation *op;
   Kind kind;

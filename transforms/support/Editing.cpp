@@ -15,24 +15,25 @@ Value braid::castIfNeeded(OpBuilder &builder, Location loc, Value value,
 }
 
 Operation *braid::withResultTypes(Operation *op, TypeRange types) {
-  Operation *twin = OpBuilder(op).insert(
+  Operation *replacement = OpBuilder(op).insert(
       Operation::create(op->getLoc(), op->getName(), types, op->getOperands(),
                         op->getRawDictionaryAttrs(), op->getPropertiesStorage(),
                         op->getSuccessors(), op->getNumRegions()));
-  for (auto [to, from] : llvm::zip_equal(twin->getRegions(), op->getRegions()))
+  for (auto [to, from] :
+       llvm::zip_equal(replacement->getRegions(), op->getRegions()))
     to.takeBody(from);
-  return twin;
+  return replacement;
 }
 
 Operation *braid::appendResults(Operation *op, TypeRange types) {
   SmallVector<Type> all(op->getResultTypes());
   llvm::append_range(all, types);
-  Operation *twin = withResultTypes(op, all);
-  growSegment(twin, "resultSegmentSizes", /*isLast=*/true,
+  Operation *replacement = withResultTypes(op, all);
+  growSegment(replacement, "resultSegmentSizes", /*isLast=*/true,
               static_cast<int64_t>(types.size()));
-  op->replaceAllUsesWith(twin->getResults().drop_back(types.size()));
+  op->replaceAllUsesWith(replacement->getResults().drop_back(types.size()));
   op->erase();
-  return twin;
+  return replacement;
 }
 
 void braid::growSegment(Operation *op, StringRef name, bool isLast,

@@ -14,7 +14,7 @@ Value castIfNeeded(OpBuilder &builder, Location loc, Value value, Type type);
 /// regions. The caller redirects the users of `op` and erases it.
 Operation *withResultTypes(Operation *op, TypeRange types);
 
-/// Replaces `op` by one that has results of `types` after its own.
+/// Replaces `op` by one that also has results of `types`, at the end.
 Operation *appendResults(Operation *op, TypeRange types);
 
 /// Resizes the first or last group in the attribute `name`, such as

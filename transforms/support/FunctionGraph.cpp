@@ -1,15 +1,12 @@
 #include "braid/transforms/support/FunctionGraph.h"
 
 #include "braid/transforms/support/CalleeGraph.h"
+#include "braid/transforms/support/SymbolReferences.h"
 #include "braid/transforms/support/Walk.h"
-#include "llvm/ADT/SCCIterator.h"
 
 using namespace mlir;
 using namespace mlir::braid;
 using Node = FunctionGraph::Node;
-
-template <>
-struct llvm::GraphTraits<Node *> : CalleeGraphTraits<Node> {};
 
 Operation *braid::resolveDirectCall(Operation *op,
                                     SymbolTableCollection &symbols) {
@@ -22,6 +19,7 @@ Operation *braid::resolveDirectCall(Operation *op,
 static void findUses(Operation *root,
                      const DenseMap<Operation *, Node *> &nodes) {
   SymbolTableCollection symbols;
+  SymbolReferenceFinder references;
   walkAhead(root, [&](Operation *op) {
     Node *callee = nodes.lookup(resolveDirectCall(op, symbols));
     Node *caller =
@@ -35,27 +33,55 @@ static void findUses(Operation *root,
     // Looking at attributes is slow, and with one function tells nothing new.
     if (nodes.size() == 1 && !isa<SymbolUserOpInterface>(op))
       return;
-    op->getAttrDictionary().walk([&](SymbolRefAttr name) {
+    references.forEachIn(op, [&](SymbolRefAttr name) {
       if (Node *node = nodes.lookup(symbols.lookupNearestSymbolFrom(op, name)))
         node->hasOtherUses = true;
     });
   });
 }
 
-FunctionGraph::FunctionGraph(Operation *root) {
-  Node entry{nullptr};
-  DenseMap<Operation *, Node *> byOp;
+void FunctionGraph::addFunctions(Operation *root) {
   walkAhead(root, [&](FunctionOpInterface op) {
-    entry.callees.push_back(byOp[op] = &nodes.emplace_back(Node{op}));
+    byOp[op] = &nodes.emplace_back(Node{op});
   });
-  findUses(root, byOp);
+}
 
+void FunctionGraph::sort() {
+  Node entry{nullptr};
+  for (Node &node : nodes)
+    if (node.op)
+      entry.callees.push_back(&node);
   unsigned component = 0;
-  for (auto scc = llvm::scc_begin(&entry); !scc.isAtEnd(); ++scc, ++component)
-    for (Node *node : *scc) {
-      node->isRecursive = scc.hasCycle();
+  forEachComponent(entry, [&](ArrayRef<Node *> members, bool isCycle) {
+    for (Node *node : members) {
+      node->isRecursive = isCycle;
       node->component = component;
       order.push_back(node);
     }
+    ++component;
+  });
   order.pop_back();
+}
+
+FunctionGraph::FunctionGraph(Operation *root) {
+  addFunctions(root);
+  findUses(root, byOp);
+  sort();
+}
+
+FunctionGraph::FunctionGraph(
+    Operation *root, function_ref<void(Operation *, AddCallee)> findCallees) {
+  addFunctions(root);
+  byOp[nullptr] = &nodes.emplace_back(Node{nullptr});
+  walkAhead(root, [&](Operation *op) {
+    findCallees(op, [&](Operation *function) {
+      Node *caller = lookup(op->getParentOfType<FunctionOpInterface>());
+      Node *callee = function ? lookup(function) : nullptr;
+      if (!caller || !callee)
+        return;
+      caller->callees.push_back(callee);
+      callee->callers.push_back({dyn_cast<CallOpInterface>(op), caller});
+    });
+  });
+  sort();
 }

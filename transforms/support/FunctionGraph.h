@@ -33,11 +33,27 @@ public:
 
   explicit FunctionGraph(Operation *root);
 
+  /// For a client with another idea of what a call is. `findCallees` sees each
+  /// op, and adds the functions that it leads to. Each makes an entry of
+  /// `callers`, whose op is null unless it is a call; `hasOtherUses` is not
+  /// set.
+  using AddCallee = function_ref<void(Operation *callee)>;
+  FunctionGraph(Operation *root,
+                function_ref<void(Operation *op, AddCallee)> findCallees);
+
+  /// The node of `function`, or null. In a graph built with `findCallees`, the
+  /// ops outside any function have a node too, under null.
+  Node *lookup(Operation *function) const { return byOp.lookup(function); }
+
   /// Callees come before their callers, except within a cycle.
   ArrayRef<Node *> getPostOrder() const { return order; }
 
 private:
+  void addFunctions(Operation *root);
+  void sort();
+
   std::deque<Node> nodes;
+  DenseMap<Operation *, Node *> byOp;
   SmallVector<Node *> order;
 };
 

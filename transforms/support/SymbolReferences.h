@@ -1,0 +1,26 @@
+#ifndef BRAID_TRANSFORMS_SUPPORT_SYMBOLREFERENCES_H
+#define BRAID_TRANSFORMS_SUPPORT_SYMBOLREFERENCES_H
+
+#include "mlir/IR/Operation.h"
+
+namespace mlir::braid {
+
+/// Finds the symbols that ops name. Upstream's walk interns a dictionary for
+/// each op; this makes none, and reads each nested attribute once.
+class SymbolReferenceFinder {
+public:
+  using Callback = function_ref<void(SymbolRefAttr)>;
+
+  /// Visits each reference in the attributes of `op`, not those in its regions.
+  /// Returns whether there is any.
+  bool forEachIn(Operation *op, Callback visit);
+
+private:
+  bool forEachIn(Attribute attr, Callback visit);
+
+  DenseMap<Attribute, SmallVector<SymbolRefAttr, 0>> referencesIn;
+};
+
+} // namespace mlir::braid
+
+#endif // BRAID_TRANSFORMS_SUPPORT_SYMBOLREFERENCES_H
