@@ -2,6 +2,7 @@
 // reach the task, as it would had the call been inlined.
 
 #include "braid/transforms/lower_tasks/TaskLowering.h"
+#include "braid/transforms/support/FunctionGraph.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -28,6 +29,7 @@ private:
   };
 
   void addDispatchers();
+  bool reachesCaller(Operation *op);
   void findEffects();
   func::FuncOp getCallee(Operation *op);
   const Copy &getCopy(func::FuncOp callee);
@@ -106,37 +108,41 @@ func::FuncOp CalleeSpecializer::getCallee(Operation *op) {
   return {};
 }
 
+/// Whether the effects of `op` can be handed to the caller of its function.
+bool CalleeSpecializer::reachesCaller(Operation *op) {
+  auto function = dyn_cast_or_null<func::FuncOp>(op->getParentOp());
+  // Such a result lives on the callee's stack, and has no value to return on
+  // failure.
+  return function && function->getParentOp() == lowering.module &&
+         llvm::none_of(function.getResultTypes(),
+                       llvm::IsaPred<UnrankedMemRefType>);
+}
+
 void CalleeSpecializer::findEffects() {
-  DenseMap<Operation *, SmallVector<func::FuncOp>> callers;
-  SmallVector<std::pair<func::FuncOp, Effect>> found;
-  for (auto function : lowering.module.getOps<func::FuncOp>()) {
-    // Such a result lives on the callee's stack, and has no value to return
-    // on failure.
-    if (llvm::any_of(function.getResultTypes(),
-                     llvm::IsaPred<UnrankedMemRefType>))
-      continue;
-    for (Operation &op : function.getOps()) {
-      if (func::FuncOp callee = getCallee(&op))
-        callers[callee].push_back(function);
-      else if (isa<async::AwaitOp, async::AwaitAllOp, async::RuntimeAwaitOp>(
-                   op))
-        found.emplace_back(function, Effect::Waits);
-      else if (mayFail(lowering, &op))
-        found.emplace_back(function, Effect::Fails);
-    }
-  }
+  SmallVector<std::pair<Operation *, Effect>> found;
+  FunctionGraph graph(lowering.module, [&](Operation *op,
+                                           FunctionGraph::AddCallee addCallee) {
+    if (!reachesCaller(op))
+      return;
+    if (func::FuncOp callee = getCallee(op))
+      addCallee(callee);
+    else if (isa<async::AwaitOp, async::AwaitAllOp, async::RuntimeAwaitOp>(op))
+      found.emplace_back(op->getParentOp(), Effect::Waits);
+    else if (mayFail(lowering, op))
+      found.emplace_back(op->getParentOp(), Effect::Fails);
+  });
   while (!found.empty()) {
     auto [function, effect] = found.pop_back_val();
     Effect &known = effects[function];
     if (known >= effect)
       continue;
     known = effect;
-    for (func::FuncOp caller : callers[function])
-      found.emplace_back(caller, effect);
+    for (const FunctionGraph::Call &call : graph.lookup(function)->callers)
+      found.emplace_back(call.caller->op, effect);
   }
 }
 
-/// A frame would pass on the pointer where the callee expects its own copy.
+/// A frame would pass on the pointer where the callee expects a copy.
 static bool takesCopyOnStack(func::FuncOp function) {
   return llvm::any_of(llvm::seq(function.getNumArguments()), [&](unsigned i) {
     return function.getArgAttr(i, LLVM::LLVMDialect::getByValAttrName());

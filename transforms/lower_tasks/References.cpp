@@ -1,7 +1,8 @@
 // Every SSA value that is a handle owns one reference. A use either borrows it
-// or takes one; the last use is given the value's own, if it takes any.
+// or takes one; a last use that takes one gets the value's, with no retain.
 
 #include "braid/transforms/lower_tasks/TaskLowering.h"
+#include "braid/transforms/support/ReleasePoints.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 
 using namespace mlir;
@@ -13,10 +14,10 @@ namespace {
 struct Action {
   enum Kind {
     /// The value starts to exist, with a reference.
-    Own,
+    Define,
     Retain,
-    /// The next op takes the value's own reference.
-    GiveAway,
+    /// The next op takes the value's reference.
+    Move,
     Release
   } kind;
   Value value;
@@ -42,87 +43,45 @@ static bool comesWithReference(Value value) {
              async::RuntimeCreateGroupOp>(op);
 }
 
-/// Gives each way out of a block with several a block of its own, so that
-/// what happens on one edge has a place.
 static void splitEdges(Region &region) {
-  for (Block *block : llvm::to_vector(llvm::make_pointer_range(region))) {
-    if (block->getNumSuccessors() < 2)
-      continue;
-    for (BlockOperand &edge : block->getTerminator()->getBlockOperands())
-      if (edge.get()->getNumArguments() || !edge.get()->getSinglePredecessor())
-        splitEdge(edge);
-  }
+  for (Block *block : llvm::to_vector(llvm::make_pointer_range(region)))
+    if (!block->empty())
+      splitEdgesForRelease(&block->back(), [](Value) { return true; });
 }
 
 static OpBuilder::InsertPoint before(Operation *op) {
   return {op->getBlock(), op->getIterator()};
 }
-static OpBuilder::InsertPoint after(Operation *op) {
-  return {op->getBlock(), std::next(op->getIterator())};
-}
-static OpBuilder::InsertPoint atStart(Block *block) {
-  return {block, block->begin()};
+
+/// The first operand of `op`, if any, that takes a reference to `value`.
+static OpOperand *findTaker(Operation *op, Value value) {
+  for (OpOperand &use : op->getOpOperands())
+    if (use.get() == value && takesReference(use))
+      return &use;
+  return nullptr;
 }
 
-/// Returns `blocks`, which starts with the value's own, extended by every block
-/// from which one of them can be reached without passing the definition.
-static SetVector<Block *> findLiveBlocks(SetVector<Block *> blocks) {
-  for (size_t i = 1; i < blocks.size(); ++i)
-    for (Block *predecessor : blocks[i]->getPredecessors())
-      blocks.insert(predecessor);
-  return blocks;
-}
-
-/// Takes time in proportion to the uses of `value` and its live blocks.
 static void planOwned(Value value, SmallVectorImpl<Action> &plan) {
-  Block *home = value.getParentBlock();
-  Operation *producer = value.getDefiningOp();
-  OpBuilder::InsertPoint birth = producer ? after(producer) : atStart(home);
+  OpBuilder::InsertPoint definition = getPointAfterDefinition(value);
   if (!comesWithReference(value))
-    plan.push_back({Action::Retain, value, birth});
-  plan.push_back({Action::Own, value, birth});
+    plan.push_back({Action::Retain, value, definition});
+  plan.push_back({Action::Define, value, definition});
 
-  // A use in a nested region counts as one by the op that holds the region.
-  DenseMap<Block *, Operation *> lastUsers;
-  SetVector<Block *> used;
-  used.insert(home);
-  for (Operation *nested : value.getUsers()) {
-    Operation *user = home->getParent()->findAncestorOpInRegion(*nested);
-    Operation *&last = lastUsers[user->getBlock()];
-    if (!last || last->isBeforeInBlock(user))
-      last = user;
-    used.insert(user->getBlock());
-  }
-  SetVector<Block *> live = findLiveBlocks(std::move(used));
-  auto isLiveIn = [&](Block *block) {
-    return block != home && live.contains(block);
-  };
-
-  DenseSet<OpOperand *> givenAway;
-  for (Block *block : live) {
-    Operation *last = lastUsers.lookup(block);
-    if (llvm::any_of(block->getSuccessors(), isLiveIn)) {
-      for (Block *successor : block->getSuccessors())
-        if (!isLiveIn(successor))
-          plan.push_back({Action::Release, value, atStart(successor)});
-    } else if (!last) {
-      plan.push_back({Action::Release, value, birth});
+  SmallVector<OpOperand *> uses(llvm::make_pointer_range(value.getUses()));
+  SmallPtrSet<OpOperand *, 2> moves;
+  for (const ReleasePoint &end :
+       findReleasePoints(value, value.getParentBlock(), uses)) {
+    if (OpOperand *taker =
+            end.lastUser ? findTaker(end.lastUser, value) : nullptr) {
+      plan.push_back({Action::Move, value, before(end.lastUser)});
+      moves.insert(taker);
     } else {
-      MutableArrayRef<OpOperand> operands = last->getOpOperands();
-      OpOperand *taker = llvm::find_if(operands, [&](OpOperand &use) {
-        return use.get() == value && takesReference(use);
-      });
-      if (taker == operands.end()) {
-        plan.push_back({Action::Release, value, after(last)});
-      } else {
-        plan.push_back({Action::GiveAway, value, before(last)});
-        givenAway.insert(taker);
-      }
+      plan.push_back({Action::Release, value, end.point});
     }
   }
-  for (OpOperand &use : value.getUses())
-    if (takesReference(use) && !givenAway.contains(&use))
-      plan.push_back({Action::Retain, value, before(use.getOwner())});
+  for (OpOperand *use : uses)
+    if (takesReference(*use) && !moves.contains(use))
+      plan.push_back({Action::Retain, value, before(use->getOwner())});
 }
 
 static void planBorrowed(Value value, SmallVectorImpl<Action> &plan) {
@@ -207,7 +166,7 @@ OwnedHandles braid::countReferences(TaskLowering &lowering,
                             value);
     if (!listOwned)
       continue;
-    Value entry = kind == Action::Own
+    Value entry = kind == Action::Define
                       ? castIfNeeded(builder, loc, value, pointer)
                       : LLVM::ZeroOp::create(builder, loc, pointer);
     LLVM::StoreOp::create(

@@ -1,5 +1,7 @@
 #include "braid/transforms/simplify/Materializations.h"
 
+#include "braid/transforms/support/FunctionGraph.h"
+#include "braid/transforms/support/SymbolReferences.h"
 #include "braid/transforms/support/WritableArguments.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Interfaces/CallInterfaces.h"
@@ -14,7 +16,6 @@ braid::simplify::findMaterializingFunctions(Operation *root) {
     return {};
 
   SetVector<Operation *> found;
-  SmallVector<Operation *> users;
   bool hasWritableMemory = false;
   root->walk([&](Operation *op) {
     if (isa<bufferization::MaterializeInDestinationOp>(op)) {
@@ -24,30 +25,34 @@ braid::simplify::findMaterializingFunctions(Operation *root) {
       hasWritableMemory |= toTensor.getWritable();
     } else if (auto function = dyn_cast<FunctionOpInterface>(op)) {
       hasWritableMemory |= findWritableArguments(function).any();
-    } else if (isa<CallOpInterface, SymbolUserOpInterface>(op)) {
-      users.push_back(op);
     }
   });
   if (found.empty() || !hasWritableMemory)
     return {};
 
+  // A function whose address is taken counts as called there.
+  SymbolTableCollection symbols;
+  SymbolReferenceFinder references;
+  FunctionGraph graph(
+      root, [&](Operation *op, FunctionGraph::AddCallee addCallee) {
+        if (!isa<FunctionOpInterface>(op) &&
+            isa<CallOpInterface, SymbolUserOpInterface>(op))
+          references.forEachIn(op, [&](SymbolRefAttr name) {
+            addCallee(symbols.lookupNearestSymbolFrom(op, name));
+          });
+      });
+
   // A caller may supply a destination, or be given the op by inlining. A callee
   // may return a destination.
-  SymbolTableCollection symbols;
-  DenseMap<Operation *, SmallVector<Operation *>> suppliers;
-  for (Operation *user : users) {
-    Operation *caller = user->getParentOfType<FunctionOpInterface>();
-    user->getAttrDictionary().walk([&](SymbolRefAttr name) {
-      auto callee =
-          symbols.lookupNearestSymbolFrom<FunctionOpInterface>(user, name);
-      if (!callee)
-        return;
-      suppliers[callee].push_back(caller);
-      if (llvm::any_of(callee.getResultTypes(), llvm::IsaPred<TensorType>))
-        suppliers[caller].push_back(callee);
-    });
+  for (size_t i = 0; i < found.size(); ++i) {
+    FunctionGraph::Node *node = graph.lookup(found[i]);
+    if (!node)
+      continue;
+    for (const FunctionGraph::Call &call : node->callers)
+      found.insert(call.caller->op);
+    for (FunctionGraph::Node *callee : node->callees)
+      if (llvm::any_of(callee->op.getResultTypes(), llvm::IsaPred<TensorType>))
+        found.insert(callee->op);
   }
-  for (size_t i = 0; i < found.size(); ++i)
-    found.insert_range(suppliers.lookup(found[i]));
   return {found.begin(), found.end()};
 }
