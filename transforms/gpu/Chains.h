@@ -8,12 +8,12 @@
 namespace mlir::braid::gpu_detail {
 
 /// Work that is done when all of `tokens` are. The tokens are joined only when
-/// an op needs a single one. A chain that is just foreseen has none.
+/// an op needs a single one. A chain that is only expected has none.
 struct Chain {
   Footprint footprint;
   SmallVector<Value, 1> tokens;
 
-  void absorb(Chain other) {
+  void merge(Chain other) {
     footprint |= other.footprint;
     // Copying the shorter list keeps a long series of merges linear.
     if (other.tokens.size() > tokens.size())
@@ -34,12 +34,12 @@ public:
   /// Adds `chain`, merged with those that it conflicts with.
   void add(Chain chain) {
     Chain merged = takeOrMakeRoom(chain.footprint);
-    merged.absorb(std::move(chain));
+    merged.merge(std::move(chain));
     chains.push_back(std::move(merged));
   }
 
   /// Adds the footprints of `others` without their tokens.
-  void foresee(const Chains &others) {
+  void addExpected(const Chains &others) {
     for (const Chain &other : others)
       if (!find(other.footprint))
         add({other.footprint, {}});
@@ -74,7 +74,7 @@ public:
   Chain takeAll() {
     Chain merged;
     for (Chain &chain : chains)
-      merged.absorb(std::move(chain));
+      merged.merge(std::move(chain));
     chains.clear();
     return merged;
   }

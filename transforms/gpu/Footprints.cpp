@@ -1,92 +1,16 @@
 #include "Footprints.h"
 
+#include "AliasClasses.h"
 #include "Tokens.h"
+#include "braid/transforms/support/ControlFlow.h"
 #include "braid/transforms/support/Walk.h"
-#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "llvm/ADT/BitVector.h"
-#include "llvm/ADT/IntEqClasses.h"
 
 namespace mlir::braid::gpu_detail {
-namespace {
 
-using Effects = SmallVector<MemoryEffects::EffectInstance>;
-
-/// Whether memory may be reached through `value`.
-bool isReference(Value value) {
-  Type type = value.getType();
-  if (auto held = dyn_cast<TaskValueTypeInterface>(type))
-    type = held.getPayloadType();
-  if (auto shaped = dyn_cast<ShapedType>(type);
-      shaped && !isa<BaseMemRefType>(type))
-    type = shaped.getElementType();
-  return !type.isIntOrIndexOrFloat() &&
-         !isa<ComplexType, gpu::AsyncTokenType>(type);
-}
-
-/// The effects of `op` apart from its regions', if it declares them.
-std::optional<Effects> getOwnEffects(Operation *op) {
-  Effects effects;
-  // These declare effects, or none, only so that they stay in place.
-  if (isa<cf::AssertOp, gpu::BarrierOp>(op))
-    return effects;
-  if (auto declared = dyn_cast<MemoryEffectOpInterface>(op))
-    declared.getEffects(effects);
-  else if (!op->hasTrait<OpTrait::HasRecursiveMemoryEffects>())
-    return std::nullopt;
-  return effects;
-}
-
-bool isWrite(const MemoryEffects::EffectInstance &effect) {
-  return !isa<MemoryEffects::Read>(effect.getEffect());
-}
-
-KernelEffects::Use classifyUse(OpOperand &use) {
-  if (isa<memref::DimOp>(use.getOwner()))
-    return KernelEffects::Read;
-  std::optional<KernelEffects::Use> found;
-  for (auto &effect : getOwnEffects(use.getOwner()).value_or(Effects()))
-    if (effect.getValue() == use.get() && found != KernelEffects::Write)
-      found = isWrite(effect) ? KernelEffects::Write : KernelEffects::Read;
-  return found.value_or(KernelEffects::Unknown);
-}
-
-/// Whether `op` may reach memory that its operands do not refer to.
-bool reachesOtherMemory(Operation *op) {
-  std::optional<Effects> effects = getOwnEffects(op);
-  if (!effects)
-    return true;
-  if (effects->empty())
-    return llvm::any_of(op->getResults(), isReference) &&
-           op->getNumRegions() == 0 &&
-           llvm::none_of(op->getOperands(), isReference);
-  return llvm::any_of(*effects,
-                      [](auto &effect) { return !effect.getValue(); }) ||
-         llvm::any_of(op->getResults(), [&](Value result) {
-           return isReference(result) &&
-                  !hasEffect<MemoryEffects::Allocate>(op, result);
-         });
-}
-
-KernelEffects readKernel(gpu::GPUFuncOp kernel) {
-  KernelEffects result;
-  for (Value argument : kernel.getArguments()) {
-    KernelEffects::Use &worst = result.arguments.emplace_back();
-    if (isReference(argument))
-      for (OpOperand &use : argument.getUses())
-        worst = std::max(worst, classifyUse(use));
-  }
-  kernel.getBody().walk([&](Operation *op) {
-    result.touchesOtherMemory |= reachesOtherMemory(op);
-  });
-  return result;
-}
-
-} // namespace
-
-/// Sorts one function's references into classes that may alias, without regard
-/// to order, and notes each access to a class.
+/// Notes each access of one function to an alias class, and then turns the
+/// classes into bits.
 class FootprintAnalysis::Scanner {
 public:
   explicit Scanner(FootprintAnalysis &analysis) : analysis(analysis) {}
@@ -94,10 +18,8 @@ public:
   Footprints run(FunctionOpInterface function);
 
 private:
-  /// The arguments and globals, which may alias each other.
-  static constexpr unsigned kExternal = 0;
-  /// References of unknown origin, which may alias all that has escaped.
-  static constexpr unsigned kUnknown = 1;
+  static constexpr unsigned kExternal = AliasClasses::kExternal;
+  static constexpr unsigned kUnknown = AliasClasses::kUnknown;
 
   /// Touched by every access and written by none, so that only
   /// `Footprint::everything` conflicts with it.
@@ -115,15 +37,11 @@ private:
   /// Where the op that is being scanned stands.
   struct Context {
     /// The op whose end frees the stack.
-    Operation *stackOwner;
+    Operation *stackScope;
     /// The device op that is or holds it.
     Operation *device = nullptr;
   };
 
-  unsigned getNode(Value value);
-  void alias(ValueRange values, unsigned node);
-  void aliasFromEnd(ValueRange left, ValueRange right);
-  void escape(ValueRange values);
   void access(Operation *op, Context context, unsigned node, bool writes);
 
   void scanRegions(Operation *op, Context context);
@@ -137,38 +55,10 @@ private:
   SmallVector<Footprint::Bits, 0> assignBits();
 
   FootprintAnalysis &analysis;
-  llvm::IntEqClasses classes{2};
-  DenseMap<Value, unsigned> nodes;
-  SmallVector<unsigned> escaped = {kExternal, kUnknown};
+  AliasClasses aliases;
   SmallVector<Access> accesses;
   Footprints footprints;
 };
-
-unsigned FootprintAnalysis::Scanner::getNode(Value value) {
-  auto [entry, isNew] = nodes.try_emplace(value, nodes.size() + 2);
-  if (isNew)
-    classes.grow(entry->second + 1);
-  return entry->second;
-}
-
-void FootprintAnalysis::Scanner::alias(ValueRange values, unsigned node) {
-  for (Value value : llvm::make_filter_range(values, isReference))
-    classes.join(node, getNode(value));
-}
-
-void FootprintAnalysis::Scanner::aliasFromEnd(ValueRange left,
-                                              ValueRange right) {
-  size_t count = std::min(left.size(), right.size());
-  for (auto [from, to] :
-       llvm::zip(left.take_back(count), right.take_back(count)))
-    if (isReference(from))
-      alias(to, getNode(from));
-}
-
-void FootprintAnalysis::Scanner::escape(ValueRange values) {
-  for (Value value : llvm::make_filter_range(values, isReference))
-    escaped.push_back(getNode(value));
-}
 
 void FootprintAnalysis::Scanner::access(Operation *op, Context context,
                                         unsigned node, bool writes) {
@@ -176,14 +66,14 @@ void FootprintAnalysis::Scanner::access(Operation *op, Context context,
     return accesses.push_back({op, node, writes, /*onDevice=*/false});
   if (analysis.groupOperands && !accesses.empty() &&
       accesses.back().op == context.device)
-    classes.join(accesses.back().node, node);
+    aliases.join(accesses.back().node, node);
   accesses.push_back({context.device, node, writes, /*onDevice=*/true});
 }
 
 void FootprintAnalysis::Scanner::scanRegions(Operation *op, Context context) {
   if (op->hasTrait<OpTrait::AutomaticAllocationScope>() ||
       isa<TaskOpInterface>(op))
-    context.stackOwner = op;
+    context.stackScope = op;
   for (Region &region : op->getRegions())
     for (Operation &nested : region.getOps())
       scan(&nested, context);
@@ -191,7 +81,7 @@ void FootprintAnalysis::Scanner::scanRegions(Operation *op, Context context) {
 
 void FootprintAnalysis::Scanner::scan(Operation *op, Context context) {
   prefetchAfter(op);
-  // A nested function has a run of its own.
+  // A nested function is scanned separately.
   if (isa<SymbolOpInterface>(op))
     return;
   Role role = getRole(op);
@@ -200,7 +90,7 @@ void FootprintAnalysis::Scanner::scan(Operation *op, Context context) {
     footprints[op].touched.set(kAnyBit);
   }
   if (!scanControlFlow(op, role) && !scanKernelLaunch(op, context)) {
-    std::optional<Effects> effects = getOwnEffects(op);
+    std::optional<Effects> effects = getDirectEffects(op);
     // An atomic op may tell another thread that the work so far is done.
     if (!context.device &&
         isa<memref::AtomicRMWOp, memref::GenericAtomicRMWOp>(op))
@@ -212,7 +102,7 @@ void FootprintAnalysis::Scanner::scan(Operation *op, Context context) {
     else
       scanEffects(op, *effects, context);
     for (Region &region : op->getRegions())
-      alias(region.getArguments(), kUnknown);
+      aliases.join(region.getArguments(), kUnknown);
   }
   if (op->getNumRegions() != 0)
     scanRegions(op, context);
@@ -220,52 +110,26 @@ void FootprintAnalysis::Scanner::scan(Operation *op, Context context) {
 
 /// Handles the ops that only pass values on.
 bool FootprintAnalysis::Scanner::scanControlFlow(Operation *op, Role role) {
-  auto getYielded = [](Region &region) {
-    return region.front().getTerminator()->getOperands();
-  };
-  switch (role) {
-  case Role::Await:
-    aliasFromEnd(op->getOperands(), op->getResults());
-    return true;
-  case Role::Task: {
-    auto task = cast<TaskOpInterface>(op);
-    aliasFromEnd(task.getTaskOperands().getAsOperandRange(),
-                 task.getTaskBody().getArguments());
-    aliasFromEnd(task.getTaskBody().getTerminator()->getOperands(),
-                 task.getTaskResults());
-    return true;
-  }
-  case Role::Loop: {
-    ValueRange passed = op->getOperands();
-    for (Region &region : op->getRegions()) {
-      aliasFromEnd(passed, region.getArguments());
-      passed = getYielded(region);
-    }
-    aliasFromEnd(passed, op->getRegion(0).getArguments());
-    aliasFromEnd(getYielded(op->getRegion(0)), op->getResults());
-    return true;
-  }
-  case Role::Branch:
-    for (Region &region : op->getRegions())
-      if (!region.empty())
-        aliasFromEnd(getYielded(region), op->getResults());
-    return true;
-  case Role::Device:
+  if (role == Role::Device)
     return false;
-  case Role::Host:
-    break;
+  if (role != Role::Host) {
+    forEachFlow(
+        op, [&](OpOperand &from, Value to) { aliases.flow(from.get(), to); });
+    return true;
   }
   if (isa<gpu::WaitOp>(op))
     return op->getNumOperands() + op->getNumResults() != 0;
   if (canPassTokens(op)) {
     auto branch = cast<BranchOpInterface>(op);
     for (auto [index, successor] : llvm::enumerate(op->getSuccessors()))
-      aliasFromEnd(branch.getSuccessorOperands(index).getForwardedOperands(),
-                   successor->getArguments());
+      for (auto [from, to] : llvm::zip_equal(
+               branch.getSuccessorOperands(index).getForwardedOperands(),
+               successor->getArguments()))
+        aliases.flow(from, to);
     return true;
   }
   for (Block *successor : op->getSuccessors())
-    alias(successor->getArguments(), kUnknown);
+    aliases.join(successor->getArguments(), kUnknown);
   Operation *parent = op->getParentOp();
   return op->hasTrait<OpTrait::IsTerminator>() && op->getNumSuccessors() == 0 &&
          (isa<FunctionOpInterface>(parent) || getRole(parent) != Role::Host);
@@ -288,9 +152,9 @@ bool FootprintAnalysis::Scanner::scanKernelLaunch(Operation *op,
        llvm::zip(launch.getKernelOperands(), entry->second.arguments)) {
     if (!isReference(operand))
       continue;
-    access(op, context, getNode(operand), use != KernelEffects::Read);
+    access(op, context, aliases.getNode(operand), use != KernelEffects::Read);
     if (use == KernelEffects::Unknown)
-      escape(operand);
+      aliases.escape(operand);
   }
   if (entry->second.touchesOtherMemory)
     access(op, context, kUnknown, /*writes=*/true);
@@ -298,8 +162,8 @@ bool FootprintAnalysis::Scanner::scanKernelLaunch(Operation *op,
 }
 
 void FootprintAnalysis::Scanner::scanOpaque(Operation *op, Context context) {
-  escape(op->getOperands());
-  alias(op->getResults(), kUnknown);
+  aliases.escape(op->getOperands());
+  aliases.join(op->getResults(), kUnknown);
   // On the host, it may also read a clock or signal another thread.
   if (context.device)
     access(op, context, kUnknown, /*writes=*/true);
@@ -311,14 +175,14 @@ void FootprintAnalysis::Scanner::scanPure(Operation *op) {
   auto result = llvm::find_if(op->getResults(), isReference);
   if (result == op->result_end()) {
     if (!isa<memref::DimOp, memref::RankOp>(op))
-      escape(op->getOperands());
+      aliases.escape(op->getOperands());
   } else if (isa<memref::GetGlobalOp>(op)) {
-    alias(op->getResults(), kExternal);
+    aliases.join(op->getResults(), kExternal);
   } else if (llvm::none_of(op->getOperands(), isReference)) {
-    alias(op->getResults(), kUnknown);
+    aliases.join(op->getResults(), kUnknown);
   } else {
-    alias(op->getResults(), getNode(*result));
-    alias(op->getOperands(), getNode(*result));
+    aliases.join(op->getResults(), aliases.getNode(*result));
+    aliases.join(op->getOperands(), aliases.getNode(*result));
   }
 }
 
@@ -340,72 +204,71 @@ void FootprintAnalysis::Scanner::scanEffects(Operation *op,
     if (allocates || value.getDefiningOp() != op)
       named.insert(value);
     if (!allocates || context.device)
-      access(op, context, getNode(value), isWrite(effect));
+      access(op, context, aliases.getNode(value), isWrite(effect));
     else if (isa<SideEffects::AutomaticAllocationScopeResource>(
                  effect.getResource()))
       freeStack(value, context);
   }
   for (Value operand : op->getOperands())
     if (!named.contains(operand))
-      escape(operand);
+      aliases.escape(operand);
   for (Value result : op->getResults()) {
     if (named.contains(result))
       continue;
-    alias(result, kUnknown);
+    aliases.join(result, kUnknown);
     // It may be a view of an operand, now or after bufferization.
     if (isReference(result) || isa<TensorType>(result.getType()))
-      escape(op->getOperands());
+      aliases.escape(op->getOperands());
   }
 }
 
 /// Only tasks and loops let work outlast their regions.
 void FootprintAnalysis::Scanner::freeStack(Value buffer, Context context) {
-  if (getRole(context.stackOwner) == Role::Host)
+  if (getRole(context.stackScope) == Role::Host)
     return;
-  for (Region &region : context.stackOwner->getRegions())
+  for (Region &region : context.stackScope->getRegions())
     if (!region.empty())
-      access(region.front().getTerminator(), context, getNode(buffer),
+      access(region.front().getTerminator(), context, aliases.getNode(buffer),
              /*writes=*/true);
 }
 
-/// Returns the bits of each class. Only those that device ops name have one of
-/// their own, since host ops are in order already.
+/// Returns the bits of each class. Only those that device ops name get a
+/// separate one, since host ops are in order already.
 SmallVector<Footprint::Bits, 0> FootprintAnalysis::Scanner::assignBits() {
-  classes.compress();
-  SmallVector<Footprint::Bits, 0> bits(classes.getNumClasses());
+  SmallVector<Footprint::Bits, 0> bits(aliases.finish());
   constexpr unsigned first = kElsewhereBit + 1;
   unsigned assigned = 0;
   for (const Access &access : accesses) {
-    Footprint::Bits &own = bits[classes[access.node]];
-    if (access.onDevice && own.none())
-      own.set(first + assigned++ % (own.size() - first));
+    Footprint::Bits &ofClass = bits[aliases.getClass(access.node)];
+    if (access.onDevice && ofClass.none())
+      ofClass.set(first + assigned++ % (ofClass.size() - first));
   }
   Footprint::Bits reachable;
-  for (unsigned node : escaped) {
-    Footprint::Bits &own = bits[classes[node]];
-    if (own.none())
-      own.set(kElsewhereBit);
-    reachable |= own;
+  for (unsigned node : aliases.getEscapedNodes()) {
+    Footprint::Bits &ofClass = bits[aliases.getClass(node)];
+    if (ofClass.none())
+      ofClass.set(kElsewhereBit);
+    reachable |= ofClass;
   }
-  bits[classes[kUnknown]] = reachable;
+  bits[aliases.getClass(kUnknown)] = reachable;
   return bits;
 }
 
 Footprints FootprintAnalysis::Scanner::run(FunctionOpInterface function) {
   for (BlockArgument argument : function.getArguments()) {
     if (function.getArgAttr(argument.getArgNumber(), "llvm.noalias"))
-      escape(argument);
+      aliases.escape(argument);
     else
-      alias(argument, kExternal);
+      aliases.join(argument, kExternal);
   }
   scanRegions(function, {function});
   SmallVector<Footprint::Bits, 0> bits = assignBits();
   for (const Access &access : accesses) {
     Footprint &footprint = footprints[access.op];
-    footprint.touched |= bits[classes[access.node]];
+    footprint.touched |= bits[aliases.getClass(access.node)];
     footprint.touched.set(kAnyBit);
     if (access.writes)
-      footprint.written |= bits[classes[access.node]];
+      footprint.written |= bits[aliases.getClass(access.node)];
   }
   return std::move(footprints);
 }

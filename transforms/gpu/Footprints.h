@@ -3,6 +3,7 @@
 #ifndef BRAID_TRANSFORMS_GPU_FOOTPRINTS_H
 #define BRAID_TRANSFORMS_GPU_FOOTPRINTS_H
 
+#include "Effects.h"
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
@@ -39,13 +40,6 @@ struct Footprint {
 /// Leaves out ops that touch nothing. An op's footprint includes its regions
 /// only if it runs on the device; a terminator's has the stack that it frees.
 using Footprints = DenseMap<Operation *, Footprint>;
-
-/// What a kernel does with its arguments.
-struct KernelEffects {
-  enum Use : uint8_t { Read, Write, Unknown };
-  SmallVector<Use> arguments;
-  bool touchesOtherMemory = false;
-};
 
 /// Serves all the functions of a run, so that each kernel is read once.
 class FootprintAnalysis {

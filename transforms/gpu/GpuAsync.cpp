@@ -29,7 +29,7 @@ public:
   explicit RepeatedUseRemover(RewriterBase &rewriter) : rewriter(rewriter) {}
 
   void run(FunctionOpInterface function) {
-    for (Operation *op : getOwnOps(function)) {
+    for (Operation *op : getBodyOps(function)) {
       if (auto task = dyn_cast<TaskOpInterface>(op))
         visitTask(task);
       else if (isa<AwaitOpInterface>(op))

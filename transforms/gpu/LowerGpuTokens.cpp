@@ -123,7 +123,7 @@ void StreamLowering::lowerOther(Operation *op) {
 
 LogicalResult StreamLowering::run(FunctionOpInterface function) {
   ownership = assignOwnership(function);
-  SmallVector<Operation *> ops = getOwnOps(function);
+  SmallVector<Operation *> ops = getBodyOps(function);
   for (const Ownership::Drop &drop : ownership.drops) {
     rewriter.restoreInsertionPoint(drop.point);
     Location loc = drop.token.getLoc();
@@ -201,7 +201,7 @@ LogicalResult lowerFunctions(MLIRContext *context,
   for (FunctionOpInterface function : functions) {
     Block *symbols = function->getParentOfType<ModuleOp>().getBody();
     Operation *last = &symbols->back();
-    auto ops = llvm::filter_to_vector(getOwnOps(function), isGpuHostOp);
+    auto ops = llvm::filter_to_vector(getBodyOps(function), isGpuHostOp);
     if (failed(applyPartialConversion(ops, target, frozen)))
       return failure();
     // Each call looks for its callee from the top of the module.
@@ -243,7 +243,7 @@ struct LowerGpuTokensPass : impl::LowerGpuTokensPassBase<LowerGpuTokensPass> {
     SymbolTableCollection symbols;
     bool anyNeedsLowering = false;
     for (FunctionOpInterface function : getHostFunctions(getOperation())) {
-      SmallVector<Operation *> ops = getOwnOps(function);
+      SmallVector<Operation *> ops = getBodyOps(function);
       for (Operation *op : ops)
         if (failed(checkLaunch(op, symbols)))
           return signalPassFailure();

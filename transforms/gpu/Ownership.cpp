@@ -1,7 +1,7 @@
 #include "Ownership.h"
 
 #include "Tokens.h"
-#include "braid/transforms/support/Editing.h"
+#include "braid/transforms/support/ReleasePoints.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace mlir::braid::gpu_detail {
@@ -28,18 +28,17 @@ private:
   /// A token, and the block that owns it from its start or its definition.
   struct Owned {
     Value token;
-    Block *home;
+    Block *start;
   };
 
-  void settleValues(Operation *op);
-  void settleProduced(OpOperand &operand, bool isRead);
-  void settleConsumed(Value value, Value token, Location loc);
-  void splitEdges(Operation *branch);
+  void detachSharedValues(Operation *op);
+  void detachProduced(OpOperand &operand, bool isRead);
+  void detachConsumed(Value value, Value token, Location loc);
   void collectTokens(Operation *op);
   void giveToTasks(Owned owned);
-  void place(Value token, Block *home, ArrayRef<OpOperand *> uses);
-  void endAt(Value token, Operation *op, ArrayRef<OpOperand *> uses);
-  void drop(Value token, Block *block, Operation *after = nullptr);
+  void planEnds(Value token, Block *start, ArrayRef<OpOperand *> uses);
+  void planEndsInBranch(Value token, Operation *branch,
+                        ArrayRef<OpOperand *> uses);
 
   FunctionOpInterface function;
   IRRewriter rewriter;
@@ -49,7 +48,8 @@ private:
   Ownership result;
 };
 
-void OwnershipBuilder::settleProduced(OpOperand &operand, bool isRead) {
+/// Passes a token without a stream in place of `operand`.
+void OwnershipBuilder::detachProduced(OpOperand &operand, bool isRead) {
   Operation *op = operand.getOwner();
   rewriter.setInsertionPoint(op);
   if (isRead)
@@ -61,7 +61,8 @@ void OwnershipBuilder::settleProduced(OpOperand &operand, bool isRead) {
   result.moves.insert(&operand);
 }
 
-void OwnershipBuilder::settleConsumed(Value value, Value token, Location loc) {
+/// Gives the users of `token`, which comes out of `value`, a new stream.
+void OwnershipBuilder::detachConsumed(Value value, Value token, Location loc) {
   if (!holdsToken(value) || isHandedOver(value))
     return;
   rewriter.setInsertionPointAfterValue(token);
@@ -70,18 +71,19 @@ void OwnershipBuilder::settleConsumed(Value value, Value token, Location loc) {
   empty.insert(token);
 }
 
-void OwnershipBuilder::settleValues(Operation *op) {
+/// Keeps streams out of the task values that are not handed over.
+void OwnershipBuilder::detachSharedValues(Operation *op) {
   if (auto task = dyn_cast<TaskOpInterface>(op)) {
     Block *body = &task.getTaskBody();
     for (auto [value, operand] : llvm::zip(
              task.getTaskResults(), body->getTerminator()->getOpOperands()))
       if (holdsToken(value) && !isHandedOver(value))
-        settleProduced(operand, !value.use_empty());
+        detachProduced(operand, !value.use_empty());
     for (auto [value, token] : llvm::zip(
              task.getTaskOperands().getAsOperandRange(), body->getArguments()))
-      settleConsumed(value, token, op->getLoc());
+      detachConsumed(value, token, op->getLoc());
   } else if (isa<AwaitOpInterface>(op) && op->getNumResults() == 1) {
-    settleConsumed(op->getOperand(0), op->getResult(0), op->getLoc());
+    detachConsumed(op->getOperand(0), op->getResult(0), op->getLoc());
   } else if (op->getParentOp() == function && op->getNumSuccessors() == 0 &&
              op->hasTrait<OpTrait::IsTerminator>()) {
     // A function that is a task itself wraps what it returns in values.
@@ -89,18 +91,8 @@ void OwnershipBuilder::settleValues(Operation *op) {
          llvm::zip(llvm::reverse(op->getOpOperands()),
                    llvm::reverse(function.getResultTypes())))
       if (isToken(operand.get()) && isa<TaskValueTypeInterface>(type))
-        settleProduced(operand, /*isRead=*/true);
+        detachProduced(operand, /*isRead=*/true);
   }
-}
-
-/// Makes room for a copy or a drop that belongs to one edge alone.
-void OwnershipBuilder::splitEdges(Operation *branch) {
-  if (branch->getNumSuccessors() < 2 || !canPassTokens(branch))
-    return;
-  for (BlockOperand &edge : branch->getBlockOperands())
-    if (!edge.get()->hasOneUse() ||
-        llvm::any_of(edge.get()->getArguments(), isToken))
-      splitEdge(edge);
 }
 
 void OwnershipBuilder::collectTokens(Operation *op) {
@@ -120,7 +112,7 @@ void OwnershipBuilder::collectTokens(Operation *op) {
 /// gets a join of each that it captures, which is free after the last use.
 void OwnershipBuilder::giveToTasks(Owned owned) {
   llvm::SmallMapVector<Operation *, Uses, 1> captures;
-  Region *region = owned.home->getParent();
+  Region *region = owned.start->getParent();
   for (OpOperand &use : owned.token.getUses()) {
     Operation *outermost = nullptr;
     for (Operation *op = use.getOwner(); op->getParentRegion() != region;) {
@@ -133,94 +125,60 @@ void OwnershipBuilder::giveToTasks(Owned owned) {
   }
   for (auto &[task, uses] : captures) {
     rewriter.setInsertionPoint(task);
-    Value own = createJoin(rewriter, task->getLoc(), owned.token);
+    Value joined = createJoin(rewriter, task->getLoc(), owned.token);
     for (OpOperand *use : uses)
-      use->set(own);
-    tokens.push_back({own, &cast<TaskOpInterface>(task).getTaskBody()});
+      use->set(joined);
+    tokens.push_back({joined, &cast<TaskOpInterface>(task).getTaskBody()});
   }
 }
 
-void OwnershipBuilder::drop(Value token, Block *block, Operation *after) {
-  auto point = after ? std::next(after->getIterator()) : block->begin();
-  result.drops.push_back({token, {block, point}});
-}
-
-/// Ends `token` at `op`, which has or holds `uses` and is the last to do so.
-void OwnershipBuilder::endAt(Value token, Operation *op,
-                             ArrayRef<OpOperand *> uses) {
-  if (llvm::all_of(uses,
-                   [&](OpOperand *use) { return use->getOwner() == op; })) {
-    result.moves.insert(uses.front());
-    return;
-  }
-  if (getRole(op) != Role::Branch ||
-      llvm::any_of(op->getRegions(), [](Region &r) { return r.empty(); }))
-    return drop(token, op->getBlock(), op);
-  SmallVector<Uses, 2> usesByRegion(op->getNumRegions());
+/// Ends `token` in each region of `branch`, which holds its last `uses`.
+void OwnershipBuilder::planEndsInBranch(Value token, Operation *branch,
+                                        ArrayRef<OpOperand *> uses) {
+  SmallVector<Uses, 2> usesByRegion(branch->getNumRegions());
   for (OpOperand *use : uses) {
     Region *region = use->getOwner()->getParentRegion();
-    while (region->getParentOp() != op)
+    while (region->getParentOp() != branch)
       region = region->getParentRegion();
     usesByRegion[region->getRegionNumber()].push_back(use);
   }
-  for (auto [region, inner] : llvm::zip(op->getRegions(), usesByRegion))
-    place(token, &region.front(), inner);
+  for (auto [region, inner] : llvm::zip(branch->getRegions(), usesByRegion))
+    planEnds(token, &region.front(), inner);
 }
 
-/// Ends `token` on every path from `home` through its region.
-void OwnershipBuilder::place(Value token, Block *home,
-                             ArrayRef<OpOperand *> uses) {
-  struct LastUser {
-    Operation *op = nullptr;
-    Uses uses;
-  };
-  llvm::SmallMapVector<Block *, LastUser, 1> live;
-  live[home];
-  for (OpOperand *use : uses) {
-    Operation *op = home->getParent()->findAncestorOpInRegion(*use->getOwner());
-    LastUser &last = live[op->getBlock()];
-    if (!last.op || last.op->isBeforeInBlock(op))
-      last = {op, {}};
-    if (last.op == op)
-      last.uses.push_back(use);
-  }
-  for (unsigned i = 1; i < live.size(); ++i)
-    for (Block *predecessor : live.begin()[i].first->getPredecessors())
-      live[predecessor];
-
-  auto isLiveIn = [&](Block *block) {
-    return block != home && live.contains(block);
-  };
-  for (auto &[block, last] : live) {
-    if (llvm::any_of(block->getSuccessors(), isLiveIn)) {
-      for (Block *successor : block->getSuccessors())
-        if (!isLiveIn(successor) && successor->hasOneUse())
-          drop(token, successor);
-    } else if (last.op) {
-      endAt(token, last.op, last.uses);
-    } else {
-      bool isDefinedHere = token.getParentBlock() == home;
-      drop(token, home, isDefinedHere ? token.getDefiningOp() : nullptr);
-    }
+/// Moves or drops `token` on every path from `start` through its region.
+void OwnershipBuilder::planEnds(Value token, Block *start,
+                                ArrayRef<OpOperand *> uses) {
+  for (const ReleasePoint &end : findReleasePoints(token, start, uses)) {
+    Operation *user = end.lastUser;
+    auto isDirect = [&](OpOperand *use) { return use->getOwner() == user; };
+    if (user && llvm::all_of(end.lastUses, isDirect))
+      result.moves.insert(end.lastUses.front());
+    else if (user && getRole(user) == Role::Branch &&
+             llvm::none_of(user->getRegions(), std::mem_fn(&Region::empty)))
+      planEndsInBranch(token, user, end.lastUses);
+    else
+      result.drops.push_back({token, end.point});
   }
 }
 
 Ownership OwnershipBuilder::run() {
-  for (Operation *op : getOwnOps(function))
+  for (Operation *op : getBodyOps(function))
     if (auto task = dyn_cast<TaskOpInterface>(op))
       splitTokenResults(rewriter, task);
-  for (Operation *op : getOwnOps(function)) {
-    settleValues(op);
-    splitEdges(op);
+  for (Operation *op : getBodyOps(function)) {
+    detachSharedValues(op);
+    if (canPassTokens(op))
+      splitEdgesForRelease(op, isToken);
   }
   collectTokens(function);
-  for (Operation *op : getOwnOps(function))
+  for (Operation *op : getBodyOps(function))
     collectTokens(op);
   // The list grows as it is read.
   for (size_t i = 0; i < tokens.size(); ++i)
     giveToTasks(tokens[i]);
-  for (auto [token, home] : tokens)
-    place(token, home, Uses(llvm::make_pointer_range(token.getUses())));
+  for (auto [token, start] : tokens)
+    planEnds(token, start, Uses(llvm::make_pointer_range(token.getUses())));
   return std::move(result);
 }
 

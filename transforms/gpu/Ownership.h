@@ -21,7 +21,7 @@ struct Ownership {
   SmallVector<Drop> drops;
 };
 
-/// Gives each task and each edge tokens of its own, and then decides.
+/// Gives each task and each edge separate tokens, and then decides.
 Ownership assignOwnership(FunctionOpInterface function);
 
 } // namespace mlir::braid::gpu_detail

@@ -4,11 +4,16 @@
 #include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/Debug.h"
+
+#define DEBUG_TYPE "braid-gpu-async"
 
 namespace mlir::braid::gpu_detail {
 namespace {
 
-/// Returns nothing if some user of the task cannot be given a token.
+/// Returns nothing if some user of the task cannot be given a token. Unlike
+/// `Completion`, which finds one op by which the task has ended, this finds
+/// every op that learns of its end first.
 SmallVector<Operation *, 2> findConsumers(Operation *task) {
   Block *block = task->getBlock();
   Operation *firstAwait = nullptr;
@@ -40,10 +45,10 @@ Operation *findLastWait(Block &body) {
   if (!wait || wait.getAsyncToken() || wait->getNumOperands() == 0 ||
       !wait->getDiscardableAttrDictionary().empty())
     return nullptr;
-  bool ownsTokens = llvm::all_of(wait->getOperands(), [&](Value token) {
+  bool isOnlyUser = llvm::all_of(wait->getOperands(), [&](Value token) {
     return token.hasOneUse() && token.getParentBlock() == &body;
   });
-  return ownsTokens ? op : nullptr;
+  return isOnlyUser ? op : nullptr;
 }
 
 class Planner {
@@ -90,6 +95,9 @@ void Planner::summarizeTask(TaskOpInterface task, Summary &summary) {
     return;
   Footprint pending = summary.pending.takeAll().footprint;
   Deferral deferral = {findConsumers(task), lastWait};
+  LLVM_DEBUG(llvm::dbgs() << task->getLoc()
+                          << ": the task's pending work goes to "
+                          << deferral.consumers.size() << " consumers\n");
   for (Operation *consumer : deferral.consumers)
     handed[consumer] |= pending;
   if (!deferral.consumers.empty())
@@ -100,23 +108,23 @@ void Planner::summarizeBlock(Block &block, Summary &summary) {
   for (Operation &op : block) {
     prefetchAfter(&op);
     Role role = getRole(&op);
-    Footprint own = plan.footprints.lookup(&op);
-    summary.footprint |= own;
+    Footprint direct = plan.footprints.lookup(&op);
+    summary.footprint |= direct;
     if (role == Role::Await) {
       receive(&op, summary);
     } else if (role == Role::Device) {
       summary.needsThreading = true;
       auto async = cast<gpu::AsyncOpInterface>(op);
       if (async.getAsyncToken())
-        summary.pending.split(own);
+        summary.pending.split(direct);
       else if (async.getAsyncDependencies().empty())
-        summary.pending.add({own, {}});
+        summary.pending.add({direct, {}});
       else
         summary.pending.add({Footprint::everything(), {}});
     } else if (op.getNumRegions() == 0 || isa<SymbolOpInterface>(op)) {
-      summary.pending.split(own);
+      summary.pending.split(direct);
     } else {
-      Summary inner = {own, {}};
+      Summary inner = {direct, {}};
       if (role == Role::Task)
         summarizeTask(cast<TaskOpInterface>(op), inner);
       else

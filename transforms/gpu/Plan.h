@@ -20,7 +20,7 @@ struct Summary {
 
   void include(const Summary &other) {
     footprint |= other.footprint;
-    pending.foresee(other.pending);
+    pending.addExpected(other.pending);
     needsThreading |= other.needsThreading;
   }
 };

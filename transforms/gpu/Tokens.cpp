@@ -15,7 +15,7 @@ namespace {
 bool isDeviceWork(Operation *op) {
   if (auto alloc = dyn_cast<gpu::AllocOp>(op))
     return !alloc.getHostShared();
-  // A launch on a stream object of the user's own stays there.
+  // A launch on a stream object that the user supplies stays there.
   if (auto launch = dyn_cast<gpu::LaunchFuncOp>(op))
     return !launch.getAsyncObject() || launch.getAsyncToken() ||
            !launch.getAsyncDependencies().empty();
@@ -68,7 +68,7 @@ SmallVector<FunctionOpInterface> getHostFunctions(Operation *root) {
   return functions;
 }
 
-SmallVector<Operation *> getOwnOps(FunctionOpInterface function) {
+SmallVector<Operation *> getBodyOps(FunctionOpInterface function) {
   SmallVector<Operation *> ops;
   function.getFunctionBody().walk<WalkOrder::PreOrder, PrefetchingIterator>(
       [&](Operation *op) {
@@ -116,15 +116,6 @@ Operation *makeAsync(Operation *op, Value token) {
   growSegment(op, "operandSegmentSizes", /*isLast=*/false,
               1 - int64_t{replaced});
   return givesToken ? op : appendResults(op, token.getType());
-}
-
-Operation *addTokenResults(Operation *op, ValueRange inits, unsigned count) {
-  if (!inits.empty())
-    op->insertOperands(op->getNumOperands(), inits);
-  growSegment(op, "operandSegmentSizes", /*isLast=*/true,
-              static_cast<int64_t>(inits.size()));
-  return appendResults(
-      op, SmallVector<Type>(count, gpu::AsyncTokenType::get(op->getContext())));
 }
 
 TaskOpInterface splitTokenResults(RewriterBase &rewriter,

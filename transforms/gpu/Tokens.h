@@ -37,7 +37,7 @@ bool canPassTokens(Operation *op);
 SmallVector<FunctionOpInterface> getHostFunctions(Operation *root);
 
 /// The ops of `function` in order, without those of nested functions.
-SmallVector<Operation *> getOwnOps(FunctionOpInterface function);
+SmallVector<Operation *> getBodyOps(FunctionOpInterface function);
 
 /// Whether `use` awaits its value, or gives it to a task, exactly once each
 /// time that the value is defined.
@@ -51,10 +51,6 @@ void createHostWait(OpBuilder &builder, Location loc, ValueRange tokens);
 /// Makes the device op depend on `token` alone and give a token as its last
 /// result, for which it may have to be replaced.
 Operation *makeAsync(Operation *op, Value token);
-
-/// Replaces the loop or branch with one that has `inits` after its operands
-/// and `count` tokens after its results. The regions are moved.
-Operation *addTokenResults(Operation *op, ValueRange inits, unsigned count);
 
 /// Repeats or drops the results of `task` that hold a token until each has
 /// exactly one use.
