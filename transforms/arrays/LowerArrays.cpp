@@ -100,7 +100,7 @@ private:
 } // namespace
 
 /// The outermost region around `op` whose ops run one at a time on one stack.
-static Region *getFrameOwner(Operation *op) {
+static Region *getFrameRegion(Operation *op) {
   for (Operation *parent = op->getParentOp();
        isa<RegionBranchOpInterface>(parent) && !isa<TaskOpInterface>(parent) &&
        !parent->hasTrait<OpTrait::HasParallelRegion>() &&
@@ -120,10 +120,10 @@ LogicalResult Lowering::begin(Operation *op) {
              << type;
 
   loc = op->getLoc();
-  Region *owner = getFrameOwner(op);
-  Value &shared = frames[owner];
+  Region *frameRegion = getFrameRegion(op);
+  Value &shared = frames[frameRegion];
   if (!shared) {
-    builder.setInsertionPointToStart(&owner->front());
+    builder.setInsertionPointToStart(&frameRegion->front());
     shared =
         LLVM::AllocaOp::create(builder, loc, pointerType, builder.getI8Type(),
                                getWord(sizeof(Frame)), alignof(Frame));

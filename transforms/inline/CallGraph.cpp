@@ -25,16 +25,16 @@ CallGraph::CallGraph(Operation *root) : root(root), opCount(1) {
   SmallVector<std::pair<Operation *, Operation *>> others = {{root, root}};
   collect(root, root, others);
 
-  auto pin = [](Function &function) {
+  auto keepAlive = [](Function &function) {
     function.isDiscardable = false;
     function.isAddressTaken = true;
   };
   for (auto [op, table] : others) {
-    visitReferences(op, table, pin);
-    // A table's own attributes are meant for the table around it, but are
+    visitReferences(op, table, keepAlive);
+    // The attributes of a table are meant for the table around it, but are
     // often used to name an entry point within.
     if (op != table && op->hasTrait<OpTrait::SymbolTable>())
-      visitReferences(op, op, pin);
+      visitReferences(op, op, keepAlive);
   }
   for (Function &function : functions)
     refresh(function);
@@ -94,41 +94,11 @@ void CallGraph::resolve(SymbolRefAttr reference, Operation *table,
   }
 }
 
-/// Returns whether `attr` names any symbol, a function or not.
-bool CallGraph::visitReferences(Attribute attr, Operation *table,
-                                ReferenceFn visit) {
-  if (!attr || isa<IntegerAttr, FloatAttr, StringAttr>(attr))
-    return false;
-  if (auto reference = dyn_cast<SymbolRefAttr>(attr)) {
-    resolve(reference, table, visit);
-    return true;
-  }
-  auto [entry, isNew] = symbolsIn.try_emplace(attr);
-  SmallVectorImpl<SymbolRefAttr> &references = entry->second;
-  if (isNew)
-    attr.walk<WalkOrder::PreOrder>([&](SymbolRefAttr reference) {
-      references.push_back(reference);
-      return WalkResult::skip();
-    });
-  for (SymbolRefAttr reference : references)
-    resolve(reference, table, visit);
-  return !references.empty();
-}
-
+/// Returns whether `op` names any symbol, a function or not.
 bool CallGraph::visitReferences(Operation *op, Operation *table,
                                 ReferenceFn visit) {
-  // `getAttrDictionary` would intern a dictionary for each op.
-  NamedAttrList inherent;
-  bool found = false;
-  if (!op->isRegistered())
-    found = visitReferences(op->getPropertiesAsAttribute(), table, visit);
-  else if (op->getPropertiesStorageSize())
-    op->getName().populateInherentAttrs(op, inherent);
-  for (NamedAttribute attr : inherent)
-    found |= visitReferences(attr.getValue(), table, visit);
-  for (NamedAttribute attr : op->getRawDictionaryAttrs())
-    found |= visitReferences(attr.getValue(), table, visit);
-  return found;
+  return referenceFinder.forEachIn(
+      op, [&](SymbolRefAttr reference) { resolve(reference, table, visit); });
 }
 
 //===----------------------------------------------------------------------===//
@@ -284,9 +254,9 @@ void CallGraph::noteInlining(Function &caller, const CallSite &site,
   opCount += growth;
 }
 
-void CallGraph::erase(Function &function, Fate fate) {
+void CallGraph::erase(Function &function, State state) {
   Operation *op = function.op;
-  function.fate = fate;
+  function.state = state;
   function.op = nullptr;
   function.body = nullptr;
   // A local's ops and references count as its parent's until `refresh`.
@@ -305,7 +275,7 @@ void CallGraph::eraseUnused() {
   while (!maybeUnused.empty()) {
     Function &function = *maybeUnused.pop_back_val();
     if (function.isDiscardable && !function.isErased() && !function.uses)
-      erase(function, Fate::ErasedUnused);
+      erase(function, State::ErasedUnused);
   }
 }
 
@@ -330,7 +300,7 @@ void CallGraph::eraseUnreachable() {
   }
   for (Function &function : functions)
     if (!isLive.test(function.index) && !function.isErased())
-      erase(function, Fate::ErasedUnused);
+      erase(function, State::ErasedUnused);
   maybeUnused.clear();
 }
 

@@ -1,6 +1,12 @@
+// The inliner's call graph. `FunctionGraph` is a snapshot; this one changes
+// with each inlined call, at a cost in proportion to the callee. It also counts
+// every use of a function so as to erase it at once, and knows callables that
+// are values. The two share the search for symbols and for cycles.
+
 #ifndef BRAID_TRANSFORMS_INLINE_CALLGRAPH_H
 #define BRAID_TRANSFORMS_INLINE_CALLGRAPH_H
 
+#include "braid/transforms/support/SymbolReferences.h"
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 
@@ -46,11 +52,11 @@ struct BodySummary {
   bool namesSymbols = false;
 };
 
-enum class Fate : uint8_t { Kept, MovedIntoCaller, ErasedUnused };
+enum class State : uint8_t { Kept, MovedIntoCaller, ErasedUnused };
 
 /// A callable op. One that is nested in another is part of that one's body.
 struct Function {
-  bool isErased() const { return fate != Fate::Kept; }
+  bool isErased() const { return state != State::Kept; }
   bool hasOneUse() const { return isDiscardable && uses == 1; }
 
   CallableOpInterface op;
@@ -63,7 +69,7 @@ struct Function {
   /// The position in `CallGraph::getFunctions`.
   unsigned index = 0;
   unsigned uses = 0;
-  Fate fate = Fate::Kept;
+  State state = State::Kept;
 
   /// Whether all its uses are visible, so that it may go when they do.
   bool isDiscardable = false;
@@ -78,7 +84,7 @@ struct Function {
   bool cutsCycle = false;
 
   BodySummary summary;
-  /// The functions named by the op's own attributes.
+  /// The functions that the attributes of `op` name.
   SmallVector<Function *, 0> attributeReferences;
   /// The size of the stack slots that inlining has added to it.
   uint64_t inlinedStackBytes = 0;
@@ -120,7 +126,7 @@ public:
   /// Reads `function` again after its body has changed.
   void refresh(Function &function);
 
-  void erase(Function &function, Fate fate);
+  void erase(Function &function, State state);
   /// Erases the functions whose use count has fallen to zero.
   void eraseUnused();
   /// Erases the functions that only keep each other alive, too.
@@ -134,7 +140,6 @@ private:
   Function *resolveCall(CallOpInterface call);
   void summarize(Function &function);
   bool visitReferences(Operation *op, Operation *table, ReferenceFn visit);
-  bool visitReferences(Attribute attr, Operation *table, ReferenceFn visit);
   void resolve(SymbolRefAttr reference, Operation *table, ReferenceFn visit);
   void release(Function &function);
   void releaseReferences(Function &function);
@@ -144,7 +149,7 @@ private:
   std::deque<Function> functions;
   DenseMap<Operation *, Function *> functionOf;
   DenseMap<Operation *, std::unique_ptr<Function>> localOf;
-  DenseMap<Attribute, SmallVector<SymbolRefAttr, 0>> symbolsIn;
+  SymbolReferenceFinder referenceFinder;
   SmallVector<Function *> maybeUnused;
   int64_t opCount = 0;
 };

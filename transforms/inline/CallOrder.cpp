@@ -2,9 +2,12 @@
 
 #include "braid/transforms/support/CalleeGraph.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/ADT/SCCIterator.h"
+#include "llvm/Support/Debug.h"
+
+#define DEBUG_TYPE "braid-inline"
 
 using namespace mlir;
+using namespace mlir::braid;
 using namespace mlir::braid::inlining;
 
 namespace {
@@ -12,7 +15,7 @@ struct Node {
   Function *function = nullptr;
   SmallVector<Node *, 2> callees;
   unsigned postOrder = 0;
-  unsigned wave = 0;
+  unsigned level = 0;
 };
 } // namespace
 
@@ -34,17 +37,15 @@ static std::vector<Node *> getPostOrder(Node &start) {
 /// Returns whether there is any cycle.
 static bool markCycles(Node &start) {
   bool found = false;
-  for (auto component = llvm::scc_begin(&start); !component.isAtEnd();
-       ++component) {
-    bool isCycle = component.hasCycle();
+  forEachComponent(start, [&](ArrayRef<Node *> members, bool isCycle) {
     found |= isCycle;
-    for (Node *node : *component) {
+    for (Node *node : members) {
       if (Function *function = node->function) {
         function->mayRecur = isCycle;
         function->cutsCycle &= isCycle;
       }
     }
-  }
+  });
   return found;
 }
 
@@ -60,12 +61,11 @@ static void markPointerCycles(Node &start) {
   }
   for (Node *node : callers)
     node->callees.push_back(&pointer);
-  for (auto component = llvm::scc_begin(&pointer); !component.isAtEnd();
-       ++component)
-    if (component.hasCycle())
-      for (Node *node : *component)
-        if (node->function)
-          node->function->mayRecur = true;
+  forEachComponent(pointer, [](ArrayRef<Node *> members, bool isCycle) {
+    for (Node *node : members)
+      if (isCycle && node->function)
+        node->function->mayRecur = true;
+  });
   for (Node *node : callers)
     node->callees.pop_back();
 }
@@ -82,6 +82,8 @@ static void cutCycles(ArrayRef<Node *> postOrder) {
         continue;
       Node *cut = callee->function->isAlwaysInline ? caller : callee;
       cut->function->cutsCycle = true;
+      LLVM_DEBUG(llvm::dbgs() << "a cycle of calls is cut at "
+                              << cut->function->name << "\n");
     }
   }
 }
@@ -119,10 +121,10 @@ CallOrder mlir::braid::inlining::orderCalls(CallGraph &graph) {
 
   for (Node *node : postOrder) {
     for (Node *callee : node->callees)
-      node->wave = std::max(node->wave, callee->wave + 1);
-    if (node->wave == order.waves.size())
-      order.waves.emplace_back();
-    order.waves[node->wave].push_back(node->function);
+      node->level = std::max(node->level, callee->level + 1);
+    if (node->level == order.levels.size())
+      order.levels.emplace_back();
+    order.levels[node->level].push_back(node->function);
   }
   return order;
 }

@@ -11,12 +11,12 @@ namespace mlir::braid::inlining {
 struct CallOrder {
   /// Callers before their callees, as far as cycles allow.
   std::vector<Function *> topDown;
-  /// Each function is in a later wave than every callee that it may copy, so
-  /// the functions of one wave are independent.
-  std::vector<SmallVector<Function *, 1>> waves;
+  /// Each function is in a higher level than every callee that it may copy, so
+  /// the functions of one level are independent.
+  std::vector<SmallVector<Function *, 1>> levels;
 };
 
-/// Orders the functions, and sets their `isInCycle` and `cutsCycle`. A function
+/// Orders the functions, and sets their `mayRecur` and `cutsCycle`. A function
 /// that cuts a cycle goes on doing so for as long as it is in one, or else each
 /// iteration would unroll the cycle from a new place.
 CallOrder orderCalls(CallGraph &graph);

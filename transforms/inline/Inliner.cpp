@@ -9,8 +9,11 @@
 #include "braid/transforms/inline/CallRewriter.h"
 #include "braid/transforms/inline/DirectCalls.h"
 #include "llvm/ADT/BitVector.h"
+#include "llvm/Support/Debug.h"
 
 #include <variant>
+
+#define DEBUG_TYPE "braid-inline"
 
 namespace mlir::braid::inlining {
 
@@ -31,8 +34,10 @@ public:
 private:
   LogicalResult prepare();
   LogicalResult iterate();
-  void absorbSingleUses(Function &caller);
+  void moveSingleUseCallees(Function &caller);
   void copyCallees(Function &caller);
+  Decision decide(const Function &caller, const CallSite &site,
+                  Function *callee);
   bool waitsForTopDown(const Function &callee, const Decision &decision);
   OpenCall apply(Function &caller, const CallSite &site, Function &callee,
                  const Decision &decision,
@@ -56,6 +61,17 @@ private:
 };
 } // namespace
 
+Decision Inliner::decide(const Function &caller, const CallSite &site,
+                         Function *callee) {
+  Decision decision = planner.decide(caller, site, callee, iteration);
+  LLVM_DEBUG(llvm::dbgs() << site.call->getLoc() << ": "
+                          << describe(decision.verdict.inlines() ? "accepted"
+                                                                 : "declined",
+                                      callee, decision)
+                          << "\n");
+  return decision;
+}
+
 OpenCall Inliner::apply(Function &caller, const CallSite &site,
                         Function &callee, const Decision &decision,
                         function_ref<void(BlockRange)> inspect) {
@@ -78,11 +94,11 @@ OpenCall Inliner::apply(Function &caller, const CallSite &site,
     rewriter.close(std::exchange(open, {}));
   }
   if (decision.movesBody)
-    graph.erase(callee, Fate::MovedIntoCaller);
+    graph.erase(callee, State::MovedIntoCaller);
   return open;
 }
 
-void Inliner::absorbSingleUses(Function &caller) {
+void Inliner::moveSingleUseCallees(Function &caller) {
   auto isSingleUse = [](const CallSite &site) {
     return site.callee && site.callee->hasOneUse();
   };
@@ -112,7 +128,7 @@ void Inliner::absorbSingleUses(Function &caller) {
       // In a cycle, a callee may have had its turn as a caller.
       if (!site.callee->summary.released.empty())
         graph.refresh(*site.callee);
-      decision = planner.decide(caller, site, site.callee, iteration);
+      decision = decide(caller, site, site.callee);
     }
     if (!decision.verdict.inlines()) {
       kept.push_back(site);
@@ -145,7 +161,7 @@ bool Inliner::waitsForTopDown(const Function &callee,
 void Inliner::copyCallees(Function &caller) {
   for (const CallSite &site : caller.summary.calls) {
     Function *callee = graph.getCallee(site);
-    Decision decision = planner.decide(caller, site, callee, iteration);
+    Decision decision = decide(caller, site, callee);
     if (!decision.verdict.inlines() || waitsForTopDown(*callee, decision))
       continue;
     if (!callee->isLocal)
@@ -205,19 +221,23 @@ LogicalResult Inliner::prepare() {
 
 LogicalResult Inliner::iterate() {
   uint64_t changesBefore = changes;
+  LLVM_DEBUG(llvm::dbgs() << "iteration " << iteration << ", top-down, with "
+                          << graph.getOpCount() << " ops\n");
   CallOrder order = orderCalls(graph);
   for (Function *function : order.topDown)
     if (!function->isErased())
-      absorbSingleUses(*function);
+      moveSingleUseCallees(*function);
   if (changes != changesBefore)
     order = orderCalls(graph);
 
+  LLVM_DEBUG(llvm::dbgs() << "iteration " << iteration << ", bottom-up, in "
+                          << order.levels.size() << " levels\n");
   wasCopied.reset();
-  for (ArrayRef<Function *> wave : order.waves) {
-    for (Function *function : wave)
+  for (ArrayRef<Function *> level : order.levels) {
+    for (Function *function : level)
       if (!function->isErased())
         copyCallees(*function);
-    if (failed(simplify(wave)))
+    if (failed(simplify(level)))
       return failure();
   }
   graph.eraseUnreachable();

@@ -282,11 +282,11 @@ Obstacle PlacementPlanner::checkBody() {
   Surroundings around;
   around.keepsAffineScope =
       parent->hasTrait<OpTrait::AffineScope>() && !placement.needsWrapper;
-  Operation *owner = parent;
-  for (; !isTask(owner) && !isa<CallableOpInterface>(owner);
-       owner = owner->getParentOp())
-    around.isInTaskLoop |= isa<LoopLikeOpInterface>(owner);
-  around.task = isTask(owner) ? owner : nullptr;
+  Operation *scope = parent;
+  for (; !isTask(scope) && !isa<CallableOpInterface>(scope);
+       scope = scope->getParentOp())
+    around.isInTaskLoop |= isa<LoopLikeOpInterface>(scope);
+  around.task = isTask(scope) ? scope : nullptr;
   return checkRegion(body, around);
 }
 

@@ -104,9 +104,9 @@ void BraidInlinePass::getDependentDialects(DialectRegistry &registry) const {
 LogicalResult BraidInlinePass::initialize(MLIRContext *context) {
   pipelines.byOp.assign(opPipelines.begin(), opPipelines.end());
   pipelines.fallback.clear();
-  RewritePatternSet own(context);
-  populateDirectCallPatterns(own);
-  canonicalizations = std::make_shared<Rewrites>(std::move(own));
+  RewritePatternSet directCalls(context);
+  populateDirectCallPatterns(directCalls);
+  canonicalizations = std::make_shared<Rewrites>(std::move(directCalls));
   std::string message;
   llvm::raw_string_ostream errors(message);
   if (failed(parseDefaultPipeline(pipelines.fallback, errors)))

@@ -78,8 +78,8 @@ static const char *getWording(Reason reason) {
   llvm_unreachable("unknown reason");
 }
 
-static std::string describe(StringRef outcome, const Function *callee,
-                            const Decision &decision) {
+std::string describe(StringRef outcome, const Function *callee,
+                     const Decision &decision) {
   std::string text;
   llvm::raw_string_ostream os(text);
   os << outcome << " call";
@@ -166,14 +166,14 @@ static void printNode(raw_ostream &os, const Function &function,
         printLabelText(os, name ? name.getValue() : "(unnamed)");
       },
       "::");
-  switch (function.fate) {
-  case Fate::Kept:
+  switch (function.state) {
+  case State::Kept:
     os << (function.body ? "\\nkept\"" : "\\nexternal\", shape=ellipse");
     break;
-  case Fate::MovedIntoCaller:
+  case State::MovedIntoCaller:
     os << "\\ninlined and erased\", style=dashed, color=forestgreen";
     break;
-  case Fate::ErasedUnused:
+  case State::ErasedUnused:
     os << "\\nerased\", style=dotted, color=gray50, fontcolor=gray50";
     break;
   }

@@ -7,6 +7,10 @@
 
 namespace mlir::braid::inlining {
 
+/// Words a decision as "<outcome> call to <callee> (<cost>): <reason>".
+std::string describe(StringRef outcome, const Function *callee,
+                     const Decision &decision);
+
 /// Explains the decisions that the inliner has acted on.
 class Report {
 public:

@@ -37,7 +37,7 @@ static bool isSequentialScope(Operation *op) {
 
 /// Returns whether `op` really releases its regions' allocations. Loops claim
 /// to, but their lowerings do not.
-static bool ownsFrame(Operation *op) {
+static bool hasFrame(Operation *op) {
   return isa<CallableOpInterface>(op) || isTask(op) ||
          (op->hasTrait<OpTrait::AutomaticAllocationScope>() &&
           !isa<LoopLikeOpInterface>(op) && !isSequentialScope(op));
@@ -154,7 +154,7 @@ void FrameUses::collect(Region &region, bool repeats, bool isParallel) {
         if (call.getTailCallKind() == LLVM::TailCallKind::Tail ||
             call.getTailCallKind() == LLVM::TailCallKind::MustTail)
           tailCalls.push_back(call);
-      if (!op.getNumRegions() || ownsFrame(&op))
+      if (!op.getNumRegions() || hasFrame(&op))
         continue;
       bool innerRepeats = !isSequentialScope(&op) &&
                           (blockRepeats || isa<LoopLikeOpInterface>(op));
@@ -239,10 +239,10 @@ static int64_t countHookOps(CallOpInterface call, Region &body,
 
 /// A task may be suspended, and then has no stack to come back to.
 static Obstacle checkRestorable(Operation *call) {
-  Operation *owner = call->getParentOp();
-  while (!ownsFrame(owner))
-    owner = owner->getParentOp();
-  return isTask(owner) ? Obstacle(Verdict(Reason::StackNotReleased, owner))
+  Operation *scope = call->getParentOp();
+  while (!hasFrame(scope))
+    scope = scope->getParentOp();
+  return isTask(scope) ? Obstacle(Verdict(Reason::StackNotReleased, scope))
                        : std::nullopt;
 }
 
@@ -266,10 +266,10 @@ Obstacle planStack(const Function &caller, CallOpInterface call,
 
   bool leftToHooks = llvmHooksSuffice(call, *callee.body, found);
   Region *region = call->getParentRegion();
-  while (!ownsFrame(region->getParentOp()) &&
+  while (!hasFrame(region->getParentOp()) &&
          isSequential(region->getParentOp()))
     region = region->getParentRegion();
-  if (ownsFrame(region->getParentOp())) {
+  if (hasFrame(region->getParentOp())) {
     plan.frame = region;
     // A size that turns constant makes a slot, which no restore releases.
     for (Operation *allocation :
