@@ -1,8 +1,12 @@
-"""Checks that each C++ target depends directly on the owner of each upstream header it includes.
+"""Checks two rules on dependencies that the build would not notice.
 
-The prebuilt MLIR shows all its headers through any label, so only a source build would notice.
+Each C++ target depends directly on the owner of each upstream header that it includes. The prebuilt
+MLIR shows all its headers through any label, so only a source build would fail.
+
+No files of transforms/ include each other in a circle, where X.h and X.cpp count as one file.
 """
 
+import graphlib
 import json
 import os
 import re
@@ -16,6 +20,7 @@ from pathlib import Path, PurePosixPath
 HEADERS = "third_party/llvm/headers.toml"
 LABELS = "third_party/llvm/labels.bzl"
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<]((?:mlir|llvm)(?:-c)?/[^">]+)', re.MULTILINE)
+QUOTED_INCLUDE = re.compile(r'^\s*#\s*include\s*"([^"]+)', re.MULTILINE)
 
 # The attributes of a rule that hold lists, by name.
 Rule = dict[str, list[str]]
@@ -70,6 +75,35 @@ def find_owner(header: str, owners: dict[str, str]) -> str | None:
     return next((owners[key] for key in keys if key in owners), None)
 
 
+def read_includes(folder: Path) -> dict[Path, list[Path]]:
+    """Maps each file under `folder` to the others there that it includes, all without suffixes."""
+    files = {path for path in folder.rglob("*") if path.suffix in (".h", ".cpp")}
+    graph: dict[Path, list[Path]] = {}
+    for path in sorted(files):
+        unit = path.with_suffix("")
+        for name in QUOTED_INCLUDE.findall(path.read_text()):
+            candidates = {
+                Path(os.path.normpath(path.parent / name)),
+                Path(name.removeprefix("braid/")),
+            }
+            others = {header.with_suffix("") for header in candidates & files} - {unit}
+            graph.setdefault(unit, []).extend(sorted(others))
+    return graph
+
+
+def circles() -> Iterator[str]:
+    graph = read_includes(Path("transforms"))
+    while True:
+        try:
+            graphlib.TopologicalSorter(graph).prepare()
+            return
+        except graphlib.CycleError as error:
+            circle = error.args[1][::-1]
+        yield "files include each other in a circle: " + " -> ".join(map(str, circle))
+        # Without one of its edges, the search finds the next circle.
+        graph[circle[0]] = [unit for unit in graph[circle[0]] if unit != circle[1]]
+
+
 def problems() -> Iterator[str]:
     owners, labels = read_owners(), read_labels()
     for key, label in owners.items():
@@ -91,7 +125,7 @@ def problems() -> Iterator[str]:
 
 def main() -> int:
     os.chdir(os.environ["BUILD_WORKSPACE_DIRECTORY"])
-    found = list(problems())
+    found = [*problems(), *circles()]
     for problem in found:
         print(problem)
     return 1 if found else 0
