@@ -1,16 +1,8 @@
+// The path that release 0.1 has for this header.
+
 #ifndef BRAID_DIALECT_ASYNCMODELS_H
 #define BRAID_DIALECT_ASYNCMODELS_H
 
-namespace mlir {
-class DialectRegistry;
-
-namespace braid {
-
-/// Gives Braid's task interfaces to `async.execute`, `async.await` and
-/// `!async.value`.
-void registerAsyncModels(DialectRegistry &registry);
-
-} // namespace braid
-} // namespace mlir
+#include "braid/dialect/models/AsyncModels.h"
 
 #endif // BRAID_DIALECT_ASYNCMODELS_H

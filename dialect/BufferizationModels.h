@@ -1,16 +1,8 @@
+// The path that release 0.1 has for this header.
+
 #ifndef BRAID_DIALECT_BUFFERIZATIONMODELS_H
 #define BRAID_DIALECT_BUFFERIZATIONMODELS_H
 
-namespace mlir {
-class DialectRegistry;
-
-namespace braid {
-
-/// Lets stock `--one-shot-bufferize` handle `braid.while`. `--braid-bufferize`
-/// does not need this.
-void registerBufferizationModels(DialectRegistry &registry);
-
-} // namespace braid
-} // namespace mlir
+#include "braid/dialect/models/BufferizationModels.h"
 
 #endif // BRAID_DIALECT_BUFFERIZATIONMODELS_H

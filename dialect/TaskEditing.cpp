@@ -7,27 +7,28 @@
 using namespace mlir;
 using namespace mlir::braid;
 
-/// Moves the body into a twin of `task` whose results match the terminator.
-static TaskOpInterface moveToTwin(RewriterBase &rewriter,
-                                  TaskOpInterface task) {
+/// Moves the body into a replacement for `task` whose results match the
+/// terminator.
+static TaskOpInterface moveToReplacement(RewriterBase &rewriter,
+                                         TaskOpInterface task) {
   SmallVector<Type> types = {task.getTaskToken().getType()};
   for (Type payload : task.getTaskBody().getTerminator()->getOperandTypes())
     types.push_back(task.getTaskValueType(payload));
 
   OpBuilder::InsertPoint point = rewriter.saveInsertionPoint();
   rewriter.setInsertionPoint(task);
-  Operation *twin = rewriter.insert(Operation::create(
+  Operation *replacement = rewriter.insert(Operation::create(
       task.getLoc(), task->getName(), types, task->getOperands(),
       task->getRawDictionaryAttrs(), task->getPropertiesStorage(),
       /*successors=*/{}, /*numRegions=*/1));
   // The caller's insertion point must outlive `task`.
   if (point.isSet() && point.getPoint() == task->getIterator())
-    rewriter.setInsertionPoint(twin);
+    rewriter.setInsertionPoint(replacement);
   else
     rewriter.restoreInsertionPoint(point);
-  Region &body = twin->getRegion(0);
+  Region &body = replacement->getRegion(0);
   rewriter.inlineRegionBefore(task->getRegion(0), body, body.end());
-  return cast<TaskOpInterface>(twin);
+  return cast<TaskOpInterface>(replacement);
 }
 
 static bool isVisibleAt(Value value, Operation *op, DominanceInfo &dominance) {
@@ -59,9 +60,9 @@ FailureOr<TaskOpInterface> braid::addTaskResults(RewriterBase &rewriter,
   SmallVector<Value> added(values);
   rewriter.modifyOpInPlace(
       yield, [&] { yield->insertOperands(yield->getNumOperands(), added); });
-  TaskOpInterface twin = moveToTwin(rewriter, task);
-  rewriter.replaceOp(task, twin->getResults().drop_back(added.size()));
-  return twin;
+  TaskOpInterface replacement = moveToReplacement(rewriter, task);
+  rewriter.replaceOp(task, replacement->getResults().drop_back(added.size()));
+  return replacement;
 }
 
 FailureOr<Block::BlockArgListType>
@@ -113,8 +114,8 @@ braid::dropUnusedTaskResults(RewriterBase &rewriter, TaskOpInterface task,
 
   Operation *yield = task.getTaskBody().getTerminator();
   rewriter.modifyOpInPlace(yield, [&] { yield->eraseOperands(unused); });
-  TaskOpInterface twin = moveToTwin(rewriter, task);
-  rewriter.replaceAllUsesWith(kept, twin->getResults());
+  TaskOpInterface replacement = moveToReplacement(rewriter, task);
+  rewriter.replaceAllUsesWith(kept, replacement->getResults());
   rewriter.eraseOp(task);
-  return twin;
+  return replacement;
 }

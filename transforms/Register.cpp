@@ -1,8 +1,8 @@
 #include "braid/transforms/Register.h"
 
-#include "braid/dialect/AsyncModels.h"
-#include "braid/dialect/BufferizationModels.h"
 #include "braid/dialect/Ops.h"
+#include "braid/dialect/models/AsyncModels.h"
+#include "braid/dialect/models/BufferizationModels.h"
 #include "braid/transforms/Pipeline.h"
 #include "braid/transforms/arrays/Passes.h"
 #include "braid/transforms/bufferize/Passes.h"

@@ -1,8 +1,8 @@
 #include "braid/dialect/TaskEditing.h"
 
 #include "JobDialect.h"
-#include "braid/dialect/AsyncModels.h"
 #include "braid/dialect/Ops.h"
+#include "braid/dialect/models/AsyncModels.h"
 #include "braid/transforms/gpu/Passes.h"
 #include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"

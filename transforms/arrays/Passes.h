@@ -1,6 +1,7 @@
 #ifndef BRAID_TRANSFORMS_ARRAYS_PASSES_H
 #define BRAID_TRANSFORMS_ARRAYS_PASSES_H
 
+#include "braid/dialect/models/ArrayModels.h"
 #include "mlir/Pass/Pass.h"
 
 namespace mlir::braid {
@@ -8,9 +9,6 @@ namespace mlir::braid {
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION
 #include "braid/transforms/arrays/Passes.h.inc"
-
-/// Lets the array ops bufferize and reify their result shapes.
-void registerArrayExtensions(DialectRegistry &registry);
 
 } // namespace mlir::braid
 

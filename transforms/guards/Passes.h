@@ -1,6 +1,7 @@
 #ifndef BRAID_TRANSFORMS_GUARDS_PASSES_H
 #define BRAID_TRANSFORMS_GUARDS_PASSES_H
 
+#include "braid/dialect/models/GuardModels.h"
 #include "mlir/Pass/Pass.h"
 
 namespace mlir::braid {
@@ -8,9 +9,6 @@ namespace mlir::braid {
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION
 #include "braid/transforms/guards/Passes.h.inc"
-
-/// Lets `braid.read` and `braid.write` be bufferized.
-void registerGuardExtensions(DialectRegistry &registry);
 
 } // namespace mlir::braid
 

@@ -2,7 +2,7 @@
 // nothing else sees. Inits get that by counting as written, and yielded values
 // by a copy wherever the analysis cannot show it.
 
-#include "braid/dialect/BufferizationModels.h"
+#include "braid/dialect/models/BufferizationModels.h"
 
 #include "braid/dialect/Ops.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -19,16 +19,16 @@ static MutableArrayRef<OpOperand> getPassedOn(Block &block) {
   return terminator->getOpOperands().drop_front(isa<ConditionOp>(terminator));
 }
 
-static std::optional<unsigned> findOwnInit(WhileOp loop, unsigned result,
-                                           const AnalysisState &state);
+static std::optional<unsigned> findTiedInit(WhileOp loop, unsigned result,
+                                            const AnalysisState &state);
 
-/// Follows updates back to the argument of its own block that `value` began as.
+/// Follows updates back to the argument of its block that `value` began as.
 static BlockArgument traceToArgument(Value value, const AnalysisState &state) {
   Block *block = value.getParentBlock();
   while (isa<OpResult>(value)) {
     if (auto inner = value.getDefiningOp<WhileOp>()) {
       std::optional<unsigned> slot =
-          findOwnInit(inner, cast<OpResult>(value).getResultNumber(), state);
+          findTiedInit(inner, cast<OpResult>(value).getResultNumber(), state);
       if (!slot)
         return nullptr;
       value = inner.getInits()[*slot];
@@ -45,8 +45,8 @@ static BlockArgument traceToArgument(Value value, const AnalysisState &state) {
 }
 
 /// The init that the given result is an update of, through both regions.
-static std::optional<unsigned> findOwnInit(WhileOp loop, unsigned result,
-                                           const AnalysisState &state) {
+static std::optional<unsigned> findTiedInit(WhileOp loop, unsigned result,
+                                            const AnalysisState &state) {
   BlockArgument before =
       traceToArgument(loop.getConditionOp().getArgs()[result], state);
   if (!before || before.getOwner() != loop.getBeforeBody())
@@ -67,7 +67,7 @@ struct Pairing {
       unsigned index = result.getResultNumber();
       if (!isTensor(result))
         continue;
-      if (std::optional<unsigned> slot = findOwnInit(loop, index, state)) {
+      if (std::optional<unsigned> slot = findTiedInit(loop, index, state)) {
         resultOf[*slot] = index;
         initOf[index] = *slot;
       }
@@ -220,7 +220,7 @@ struct WhileModel
     bool isPassedOn = !argument || argument.getOwner() == loop.getAfterBody();
     Value source =
         (isPassedOn ? loop.getConditionOp().getArgs() : loop.getInits())[index];
-    // The loop is halfway through its own rewrite.
+    // The loop is only half rewritten.
     if (auto buffer = dyn_cast<BufferLikeType>(source.getType()))
       return buffer;
     FailureOr<BufferLikeType> init =

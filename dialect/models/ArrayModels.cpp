@@ -1,7 +1,8 @@
 // The interfaces of the array ops that need other dialects.
 
+#include "braid/dialect/models/ArrayModels.h"
+
 #include "braid/dialect/arrays/ArrayOps.h"
-#include "braid/transforms/arrays/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"

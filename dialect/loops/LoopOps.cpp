@@ -1,7 +1,7 @@
 #include "braid/dialect/Ops.h"
 
-#include "Verification.h"
 #include "braid/compat/RegionBranch.h"
+#include "dialect/Verification.h"
 #include "mlir/IR/Builders.h"
 
 using namespace mlir;

@@ -1,4 +1,4 @@
-#include "braid/dialect/AsyncModels.h"
+#include "braid/dialect/models/AsyncModels.h"
 
 #include "braid/dialect/TaskInterfaces.h"
 #include "mlir/Dialect/Async/IR/Async.h"

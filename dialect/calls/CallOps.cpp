@@ -1,6 +1,6 @@
 #include "braid/dialect/Ops.h"
 
-#include "Verification.h"
+#include "dialect/Verification.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/Interfaces/FunctionImplementation.h"
 

@@ -1,8 +1,8 @@
 #include "braid/dialect/Ops.h"
 
-#include "Verification.h"
 #include "braid/compat/RegionBranch.h"
 #include "braid/dialect/TaskEditing.h"
+#include "dialect/Verification.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;

@@ -86,7 +86,7 @@ static LogicalResult forwardInvariants(WhileOp loop,
 
 namespace {
 /// What a loop computes for the sake of an effect, its test or a used result.
-/// A value that only feeds its own next value is not among them.
+/// A value that only feeds its next value is not among them.
 class NeededValues {
 public:
   explicit NeededValues(WhileOp loop)

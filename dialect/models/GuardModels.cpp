@@ -1,5 +1,6 @@
+#include "braid/dialect/models/GuardModels.h"
+
 #include "braid/dialect/guards/GuardOps.h"
-#include "braid/transforms/guards/Passes.h"
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
 
 using namespace mlir;
