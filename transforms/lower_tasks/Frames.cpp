@@ -5,39 +5,6 @@
 using namespace mlir;
 using namespace mlir::braid;
 
-Value TaskLowering::load(OpBuilder &builder, Location loc, Type type,
-                         Value address) {
-  Value stored = LLVM::LoadOp::create(builder, loc, converter.convertType(type),
-                                      address, /*alignment=*/1);
-  return castIfNeeded(builder, loc, stored, type);
-}
-
-void TaskLowering::store(OpBuilder &builder, Location loc, Value value,
-                         Value address) {
-  Type stored = converter.convertType(value.getType());
-  LLVM::StoreOp::create(builder, loc, castIfNeeded(builder, loc, value, stored),
-                        address, /*alignment=*/1);
-}
-
-Value TaskLowering::getPayloadAddress(OpBuilder &builder, Location loc,
-                                      Value handle) {
-  return LLVM::GEPOp::create(builder, loc, pointerType, pointerType,
-                             castIfNeeded(builder, loc, handle, pointerType),
-                             ArrayRef<LLVM::GEPArg>{1});
-}
-
-LogicalResult TaskLowering::checkStorable(Operation *op, Type type) {
-  if (converter.convertType(type))
-    return success();
-  InFlightDiagnostic error =
-      op->emitError() << "a value of type " << type
-                      << " cannot enter or leave a task, as LLVM has no such "
-                         "type";
-  if (isa<TensorType>(type))
-    error << "; run --braid-pipeline first";
-  return error;
-}
-
 FailureOr<TaskFrame> TaskFrame::get(TaskLowering &lowering, Operation *op,
                                     FunctionType type,
                                     unsigned numDependencies) {

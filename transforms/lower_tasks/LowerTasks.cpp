@@ -15,29 +15,6 @@ namespace mlir::braid {
 using namespace mlir;
 using namespace mlir::braid;
 
-static std::optional<Type> convertHandle(Type type) {
-  if (!isHandle(type))
-    return std::nullopt;
-  return LLVM::LLVMPointerType::get(type.getContext());
-}
-
-TaskLowering::TaskLowering(ModuleOp module)
-    : module(module), symbols(module), runtime(symbols),
-      converter(module.getContext(),
-                LowerToLLVMOptions(module.getContext(), DataLayout(module))),
-      pointerType(LLVM::LLVMPointerType::get(module.getContext())) {
-  converter.addConversion(convertHandle);
-}
-
-void TaskLowering::addFunction(func::FuncOp function, const Twine &stem) {
-  function.setSymName((stem + "." + Twine(numFunctionsAdded++)).str());
-  function.setPrivate();
-  function->setDiscardableAttr(
-      "llvm.linkage",
-      LLVM::LinkageAttr::get(module.getContext(), LLVM::Linkage::Internal));
-  symbols.insert(function);
-}
-
 /// No op is left that tells a handle from a pointer, so types change in place.
 static void replaceHandleTypes(ModuleOp module) {
   AttrTypeReplacer replacer;

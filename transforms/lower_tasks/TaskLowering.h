@@ -20,6 +20,9 @@ inline bool isHandle(Type type) {
   return isa<async::TokenType, async::ValueType, async::GroupType>(type);
 }
 
+/// The pointer type if `type` is that of a handle.
+std::optional<Type> convertHandle(Type type);
+
 /// What the steps of the lowering of one module share.
 ///
 /// Handles keep their types until the last step, which lets `countReferences`
