@@ -72,4 +72,46 @@ func.func @never_taken(%four: tensor<4xi32>, %five: tensor<5xi32>, %any: tensor<
   return %r : tensor<5xi32>
 }
 
+// RUN: %{run} --entry=padding_alone_into_fill --arg=0 --arg=3
+// CHECK-NEXT: dense<[3, 3, 3, 3]> : tensor<4xi32>
+func.func @padding_alone_into_fill(%n: index, %x: i32) -> tensor<4xi32> {
+  %none = tensor.empty(%n) : tensor<?xi32>
+  %e = tensor.empty() : tensor<4xi32>
+  %filled = linalg.fill ins(%x : i32) outs(%e : tensor<4xi32>) -> tensor<4xi32>
+  %padded = tensor.pad %none low[2] high[0] {
+  ^bb0(%i: index):
+    tensor.yield %x : i32
+  } : tensor<?xi32> to tensor<2xi32>
+  %r = tensor.insert_slice %padded into %filled[2] [2] [1] : tensor<2xi32> into tensor<4xi32>
+  return %r : tensor<4xi32>
+}
+
+// RUN: %{run} --entry=pack_of_splat --arg=1
+// CHECK-NEXT: dense<{{\[\[}}7, 7], [7, 1]]> : tensor<2x2xi32>
+func.func @pack_of_splat(%x: i32) -> tensor<2x2xi32> {
+  %sevens = arith.constant dense<7> : tensor<3xi32>
+  %e = tensor.empty() : tensor<2x2xi32>
+  %r = linalg.pack %sevens padding_value(%x : i32) inner_dims_pos = [0] inner_tiles = [2] into %e : tensor<3xi32> -> tensor<2x2xi32>
+  return %r : tensor<2x2xi32>
+}
+
+// RUN: %{run} --entry=unpack_less --arg='dense<[1, 2, 3, 4]> : tensor<4xi32>' --arg=3
+// CHECK-NEXT: dense<[1, 2, 3]> : tensor<3xi32>
+func.func @unpack_less(%t: tensor<?xi32>, %n: index) -> tensor<?xi32> {
+  %e = tensor.empty() : tensor<2x2xi32>
+  %tiles = linalg.pack %t inner_dims_pos = [0] inner_tiles = [2] into %e : tensor<?xi32> -> tensor<2x2xi32>
+  %shorter = tensor.empty(%n) : tensor<?xi32>
+  %r = linalg.unpack %tiles inner_dims_pos = [0] inner_tiles = [2] into %shorter : tensor<2x2xi32> -> tensor<?xi32>
+  return %r : tensor<?xi32>
+}
+
+// RUN: %{run} --entry=slice_of_unpack --arg='dense<[[[1, 2]], [[3, 4]]]>'
+// CHECK-NEXT: dense<{{\[\[}}1, 2]]> : tensor<1x2xi32>
+func.func @slice_of_unpack(%tiles: tensor<2x1x2xi32>) -> tensor<1x2xi32> {
+  %e = tensor.empty() : tensor<2x2xi32>
+  %t = linalg.unpack %tiles inner_dims_pos = [1] inner_tiles = [2] into %e : tensor<2x1x2xi32> -> tensor<2x2xi32>
+  %r = tensor.extract_slice %t[0, 0] [1, 2] [1, 1] : tensor<2x2xi32> to tensor<1x2xi32>
+  return %r : tensor<1x2xi32>
+}
+
 // RUN: FileCheck %s --match-full-lines < %t

@@ -160,4 +160,14 @@ func.func @never_taken(%t: tensor<4xi32>, %scalar: tensor<i32>, %n: index, %fits
   return %x : i32
 }
 
+// RUN: %{run} --entry=operand_for_static_size --arg='dense<[1, 2, 3, 4, 5, 6]>'
+// CHECK-NEXT: dense<{{\[\[}}1, 2, 3], [4, 5, 6]]> : tensor<2x3xi32>
+func.func @operand_for_static_size(%t: tensor<6xi32>) -> tensor<2x?xi32> {
+  %c2 = arith.constant 2 : index
+  %c3 = arith.constant 3 : index
+  %loose = tensor.cast %t : tensor<6xi32> to tensor<?xi32>
+  %r = tensor.expand_shape %loose [[0, 1]] output_shape [%c2, %c3] : tensor<?xi32> into tensor<2x?xi32>
+  return %r : tensor<2x?xi32>
+}
+
 // RUN: FileCheck %s --match-full-lines < %t

@@ -17,16 +17,6 @@ func.func @identity_transpose(%t: tensor<2xi32>, %init: tensor<2xi32, "tag">) ->
   return %r : tensor<2xi32, "tag">
 }
 
-// CHECK-LABEL: @operand_for_static_size
-// CHECK: output_shape [%c2, %c3]
-func.func @operand_for_static_size(%t: tensor<6xi32>) -> tensor<2x?xi32> {
-  %c2 = arith.constant 2 : index
-  %c3 = arith.constant 3 : index
-  %loose = tensor.cast %t : tensor<6xi32> to tensor<?xi32>
-  %r = tensor.expand_shape %loose [[0, 1]] output_shape [%c2, %c3] : tensor<?xi32> into tensor<2x?xi32>
-  return %r : tensor<2x?xi32>
-}
-
 // CHECK-LABEL: @size_beside_zero
 // CHECK: tensor.dim %expanded
 func.func @size_beside_zero(%m: index, %n: index) -> index {
@@ -36,48 +26,6 @@ func.func @size_beside_zero(%m: index, %n: index) -> index {
   %r = tensor.expand_shape %flat [[0, 1]] output_shape [0, %n] : tensor<?xi32> into tensor<0x?xi32>
   %size = tensor.dim %r, %c1 : tensor<0x?xi32>
   return %size : index
-}
-
-// CHECK-LABEL: @padding_alone_into_fill
-// CHECK: tensor.insert_slice %padded
-func.func @padding_alone_into_fill(%n: index, %x: i32) -> tensor<4xi32> {
-  %none = tensor.empty(%n) : tensor<?xi32>
-  %e = tensor.empty() : tensor<4xi32>
-  %filled = linalg.fill ins(%x : i32) outs(%e : tensor<4xi32>) -> tensor<4xi32>
-  %padded = tensor.pad %none low[2] high[0] {
-  ^bb0(%i: index):
-    tensor.yield %x : i32
-  } : tensor<?xi32> to tensor<2xi32>
-  %r = tensor.insert_slice %padded into %filled[2] [2] [1] : tensor<2xi32> into tensor<4xi32>
-  return %r : tensor<4xi32>
-}
-
-// CHECK-LABEL: @pack_of_splat
-// CHECK: linalg.pack
-func.func @pack_of_splat(%x: i32) -> tensor<2x2xi32> {
-  %sevens = arith.constant dense<7> : tensor<3xi32>
-  %e = tensor.empty() : tensor<2x2xi32>
-  %r = linalg.pack %sevens padding_value(%x : i32) inner_dims_pos = [0] inner_tiles = [2] into %e : tensor<3xi32> -> tensor<2x2xi32>
-  return %r : tensor<2x2xi32>
-}
-
-// CHECK-LABEL: @unpack_less
-// CHECK: linalg.unpack
-func.func @unpack_less(%t: tensor<?xi32>, %n: index) -> tensor<?xi32> {
-  %e = tensor.empty() : tensor<2x2xi32>
-  %tiles = linalg.pack %t inner_dims_pos = [0] inner_tiles = [2] into %e : tensor<?xi32> -> tensor<2x2xi32>
-  %shorter = tensor.empty(%n) : tensor<?xi32>
-  %r = linalg.unpack %tiles inner_dims_pos = [0] inner_tiles = [2] into %shorter : tensor<2x2xi32> -> tensor<?xi32>
-  return %r : tensor<?xi32>
-}
-
-// CHECK-LABEL: @slice_of_unpack
-// CHECK: tensor<2x1x2xi32> -> tensor<2x2xi32>
-func.func @slice_of_unpack(%tiles: tensor<2x1x2xi32>) -> tensor<1x2xi32> {
-  %e = tensor.empty() : tensor<2x2xi32>
-  %t = linalg.unpack %tiles inner_dims_pos = [1] inner_tiles = [2] into %e : tensor<2x1x2xi32> -> tensor<2x2xi32>
-  %r = tensor.extract_slice %t[0, 0] [1, 2] [1, 1] : tensor<2x2xi32> to tensor<1x2xi32>
-  return %r : tensor<1x2xi32>
 }
 
 // A constant cannot have these shapes.
