@@ -25,11 +25,12 @@ static bool castsAgree(Operation *op) {
   return true;
 }
 
-/// It crashes on a source that is not contiguous, in code that never runs.
+/// It crashes on a source that is not contiguous, in code that never runs, and
+/// makes static the product of zero and a dynamic size.
 static bool castSourceIsCollapsible(Operation *op) {
   auto collapse = cast<memref::CollapseShapeOp>(op);
   MemRefType type = getUncastType(collapse.getSrc());
-  return type && memref::CollapseShapeOp::isGuaranteedCollapsible(
+  return type && !llvm::is_contained(type.getShape(), 0) && memref::CollapseShapeOp::isGuaranteedCollapsible(
                      type, collapse.getReassociationIndices());
 }
 

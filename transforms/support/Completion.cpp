@@ -14,9 +14,7 @@ bool braid::isAsynchronous(Operation *op) {
                   : isa<TaskOpInterface, async::CallOp>(op);
 }
 
-/// Task values are not followed through control flow, since whoever receives
-/// one there has to own its payload.
-static bool isToken(Value value) {
+bool braid::isToken(Value value) {
   return isa<TokenType, async::TokenType, gpu::AsyncTokenType>(value.getType());
 }
 
@@ -35,11 +33,13 @@ Completion::Wait Completion::findWait(Operation *op) {
 /// Finds the wait, in the block of `flow`, by which a token that takes `edge`
 /// has been waited for on every path. The later ops must have been searched.
 Completion::Wait Completion::follow(Operation *flow, OpOperand &edge) {
-  DenseMap<OpOperand *, SmallVector<Value, 2>> targets;
-  forEachFlow(flow, [&](OpOperand &from, Value to) {
-    if (isToken(to))
-      targets[&from].push_back(to);
-  });
+  // Task values are not followed, since whoever receives one has to own its
+  // payload.
+  if (followed.insert(flow).second)
+    forEachFlow(flow, [&](OpOperand &from, Value to) {
+      if (isToken(to))
+        targets[&from].push_back(to);
+    });
   for (Region &region : flow->getRegions())
     search(region.front());
 

@@ -9,6 +9,9 @@ namespace mlir::braid {
 /// or a GPU op that returns a token.
 bool isAsynchronous(Operation *op);
 
+/// Whether `value` is a token of a task or of a GPU op.
+bool isToken(Value value);
+
 /// Finds where asynchronous work is sure to be complete. Each block is read
 /// once, at the first question about it.
 class Completion {
@@ -39,6 +42,9 @@ private:
   /// For the results and arguments of the searched blocks.
   DenseMap<Value, Wait> waits;
   DenseSet<Block *> searched;
+  /// Where the tokens arrive that the followed branches and loops pass on.
+  DenseMap<OpOperand *, SmallVector<Value, 2>> targets;
+  DenseSet<Operation *> followed;
 };
 
 } // namespace mlir::braid

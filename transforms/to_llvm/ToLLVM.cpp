@@ -80,6 +80,7 @@ static void buildToLLVMPipeline(OpPassManager &passes, bool checkAllocations) {
   passes.addPass(createConvertMathToLibmPass());
   addStep("BraidLowerVectors", lowerVectors);
 
+  addStep("BraidNarrowSwitches", narrowSwitches);
   passes.addPass(createBraidLowerTasksPass());
   // No region is left by now, so no descriptor is allocated in a loop.
   passes.addPass(createLowerArraysPass());

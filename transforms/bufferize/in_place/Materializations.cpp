@@ -45,8 +45,8 @@ private:
   /// The operands that set a block argument, a result of control flow, or an
   /// argument of a function.
   DenseMap<Value, SmallVector<OpOperand *, 2>> sources;
-  /// The roots of each operand of an internal function's return.
-  DenseMap<OpOperand *, SmallVector<Origin, 1>> returned;
+  /// The roots of each result of the functions that know their callers.
+  DenseMap<std::pair<Operation *, unsigned>, SmallVector<Origin, 1>> returned;
 
   Visited checked;
   /// The steps that the checks took, forwards, and the writable roots.
@@ -83,15 +83,16 @@ void Tracer::collect(Function &function) {
     }
   });
 
-  if (!function.isInternal)
+  if (!function.knowsCallers)
     return;
-  for (OpOperand &result :
-       function.op.front().getTerminator()->getOpOperands()) {
+  for (unsigned index : llvm::seq(function.op.getNumResults())) {
     Visited visited;
     SmallVector<Origin, 1> roots;
-    if (isTensor(result.get()))
-      trace({result.get()}, visited, roots);
-    returned[&result] = std::move(roots);
+    for (Block &block : function.op.getFunctionBody())
+      if (Operation &exit = block.back(); exit.hasTrait<OpTrait::ReturnLike>() &&
+          index < exit.getNumOperands() && isTensor(exit.getOperand(index)))
+        trace({exit.getOperand(index)}, visited, roots);
+    returned[{function.op, index}] = std::move(roots);
   }
 }
 
@@ -122,10 +123,8 @@ void Tracer::stepBack(Origin origin,
     return next(op->getOpOperand(0), origin);
   }
 
-  if (Function *callee = semantics.functions.getInternalCallee(op)) {
-    Operation *exit = callee->op.front().getTerminator();
-    for (Origin root : returned.lookup(
-             &exit->getOpOperand(cast<OpResult>(value).getResultNumber()))) {
+  if (Function *callee = semantics.functions.getCallee(op)) {
+    for (Origin root : returned.lookup({callee->op, cast<OpResult>(value).getResultNumber()})) {
       root.copy = origin.copy ? origin.copy : root.copy;
       root.isUpdated |= origin.isUpdated;
       if (auto argument = dyn_cast<BlockArgument>(root.value))

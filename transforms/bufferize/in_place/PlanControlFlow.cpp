@@ -145,6 +145,21 @@ void WritePlanner::separateInits(const Loop &loop) {
         moveOut(*init, {Reason::SharedInit});
 }
 
+/// Whether what the loop yields to `slot` is made by updates of what it holds.
+static bool isUpdateChain(ControlFlow loop, unsigned slot) {
+  Value value = loop.getBackEdge()[slot].get();
+  while (value != loop.getHead()[slot]) {
+    auto argument = dyn_cast<BlockArgument>(value);
+    OpOperand *earlier = getUpdatedOperand(value);
+    if (argument && loop.kind == ControlFlow::While && argument.getOwner() == &loop.getBlock(1))
+      earlier = &loop.getExits()[0][argument.getArgNumber()];
+    if (!earlier || !loop.op->isProperAncestor(earlier->getOwner()))
+      return false;
+    value = earlier->get();
+  }
+  return true;
+}
+
 void WritePlanner::enterLoop(Loop &loop) {
   Uses uses = getUses(loop.op);
   DenseMap<unsigned, View> exclusiveViews;
@@ -156,8 +171,7 @@ void WritePlanner::enterLoop(Loop &loop) {
     bool isUpdated =
         updates.updated.contains(argument) || updates.updated.contains(result);
     // A slot that is only overwritten is worth no copy, but stays if it can.
-    if (!isUpdated && !(result && updates.overwritten.contains(argument) &&
-                        getUpdatedOperand(result))) {
+    if (!isUpdated && !(updates.overwritten.contains(argument) && isUpdateChain(loop, slot))) {
       loop.shared.push_back(slot);
       continue;
     }

@@ -31,11 +31,15 @@ enum Escape : unsigned {
 
 /// What a memref result of a function may be.
 struct Returned {
-  /// Always an allocation that nothing else sees.
-  bool isNew = true;
+  /// An allocation that nothing else sees.
+  bool mayBeNew = false;
+  /// Neither that nor one of `arguments`.
+  bool mayBeOther = false;
   /// It may lie in the same allocation as an earlier result.
   bool isShared = false;
   SmallVector<unsigned, 1> arguments = {};
+
+  bool isNew() const { return !mayBeOther && arguments.empty(); }
 };
 
 /// Follows memrefs backwards, from where they escape to where they came from.
@@ -186,8 +190,10 @@ void EscapeAnalysis::visitUser(OpOperand &use) {
   } else if (ControlFlow::match(user)) {
     // Its edges have been connected.
   } else if (auto deviceOp = dyn_cast<gpu::AsyncOpInterface>(user)) {
-    // Any result beside the token is a handle that keeps the memref.
-    if (isa<gpu::DeallocOp>(user) ||
+    // Any result beside the token is a handle that keeps the memref, and nothing
+    // shows when a launch on the program's own stream ends.
+    auto launch = dyn_cast<gpu::LaunchFuncOp>(user);
+    if (isa<gpu::DeallocOp>(user) || (launch && launch.getAsyncObject()) ||
         user->getNumResults() > (deviceOp.getAsyncToken() ? 1 : 0))
       escape(value, Lost);
   } else if (hides(use) || hasEffect<MemoryEffects::Free>(user, value) ||
@@ -240,7 +246,6 @@ Returned EscapeAnalysis::traceResult(Function &function,
     Operation *op = value.getDefiningOp();
     if (isFunctionArgument(value)) {
       returned.arguments.push_back(cast<BlockArgument>(value).getArgNumber());
-      returned.isNew = false;
       continue;
     }
     bool isRoot = true;
@@ -253,14 +258,18 @@ Returned EscapeAnalysis::traceResult(Function &function,
     if (auto stack = dyn_cast_or_null<memref::AllocaOp>(op);
         stack && llvm::is_contained(stack.getType().getShape(), 0))
       continue;
-    if (const Returned *summary = findSummary(value))
-      returned.isNew &= summary->isNew;
-    else if (op && functions.getCallee(op) == &function)
-      returned.isNew &= cast<OpResult>(value).getResultNumber() == index;
-    else if (isRoot)
-      returned.isNew &= op && isMemRefSource(op);
+    Function *callee = op ? functions.getCallee(op) : nullptr;
+    if (const Returned *summary = findSummary(value)) {
+      // Only an internal function can say which of the two it has returned.
+      returned.mayBeOther |= summary->mayBeOther || (summary->mayBeNew && !summary->isNew() && !callee->isInternal);
+      returned.mayBeNew |= summary->mayBeNew;
+    } else if (callee == &function) {
+      returned.mayBeOther |= cast<OpResult>(value).getResultNumber() != index;
+    } else if (isRoot) {
+      (op && isMemRefSource(op) ? returned.mayBeNew : returned.mayBeOther) = true;
+    }
     if (isRoot) {
-      returned.isNew &= !isKept(value);
+      returned.mayBeOther |= isKept(value);
       returned.isShared |= !earlierRoots.insert(value).second;
     }
   }
@@ -292,11 +301,10 @@ void EscapeAnalysis::visitResults(Function &function) {
     if (!isa<BaseMemRefType>(type))
       continue;
     auto ranked = dyn_cast<MemRefType>(type);
-    results[index].isNew &=
-        canGive && ranked && ranked.getLayout().isIdentity();
+    results[index].mayBeOther |= !canGive || !ranked || !ranked.getLayout().isIdentity();
     for (Operation *exit :
          function.isInternal ? ArrayRef<Operation *>() : exits) {
-      if (results[index].isNew)
+      if (results[index].isNew())
         given.push_back(&exit->getOpOperand(index));
       else
         escape(exit->getOperand(index), LeavesBlock);
@@ -342,7 +350,7 @@ void EscapeAnalysis::analyze(Function &function) {
   // Within a cycle, a result that is not new may be any argument.
   for (Value result : recursiveResults)
     if (const Returned *summary = findSummary(result);
-        !summary || !summary->isNew)
+        !summary || !summary->isNew())
       for (Value operand : result.getDefiningOp()->getOperands())
         if (holdsBuffer(operand))
           escape(operand, Lost);
@@ -359,7 +367,7 @@ void EscapeAnalysis::markOwners() {
     if (value.getDefiningOp<bufferization::ToBufferOp>()) {
       if (isKept(value))
         kept.push_back(value);
-    } else if (!isKept(value) && (!summary || summary->isNew)) {
+    } else if (!isKept(value) && (!summary || summary->isNew())) {
       taken.push_back(value);
     }
   }

@@ -4,6 +4,7 @@
 #include "Steps.h"
 
 #include "braid/transforms/bufferize/analysis/MemRefs.h"
+#include "braid/transforms/support/Completion.h"
 #include "braid/transforms/support/Loops.h"
 #include "mlir/Conversion/ControlFlowToSCF/ControlFlowToSCF.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -68,16 +69,16 @@ static bool mayNeedFree(Value value) {
 }
 
 static bool isWorthLifting(Region &region, const Contents &contents) {
-  bool passesTensor = false, passesMemRef = false, passesTaskValue = false;
+  bool passesTensor = false, passesMemRef = false, passesHandle = false;
   bool isFunction = isa<FunctionOpInterface>(region.getParentOp());
   bool needsFree = !isFunction && contents.hasMemRefs, loopHasTensor = false;
   SmallPtrSet<Block *, 4> looping = findBlocksInLoops(region.front());
   auto visit = [&](ValueRange values) {
     for (Value value : values) {
+      passesHandle |= (isToken(value) || isTaskValue(value)) && crossesBlocks(value);
       if ((!holdsTensor(value) && !holdsBuffer(value)) || !crossesBlocks(value))
         continue;
       Operation *op = value.getDefiningOp();
-      passesTaskValue |= isTaskValue(value);
       passesMemRef |= holdsBuffer(value);
       // Constants and arguments last as long as any block.
       passesTensor |=
@@ -102,8 +103,8 @@ static bool isWorthLifting(Region &region, const Contents &contents) {
           looping.contains(&block) && llvm::any_of(op->getResults(), isTensor);
     });
   }
-  // Where lifting needs a value that nothing reads, a task value has none.
-  return !passesTaskValue &&
+  // Where lifting needs a value that nothing reads, a token or a task value has none.
+  return !passesHandle &&
          (passesTensor || loopHasTensor || (passesMemRef && needsFree));
 }
 

@@ -8,9 +8,12 @@ using namespace mlir;
 using namespace mlir::braid;
 using namespace mlir::braid::bufferize;
 
+/// The most updates between an empty tensor and the source of a pad.
+static constexpr unsigned maxChainLength = 16;
+
 static bool isComputedInEmpty(Value value, Block *block) {
-  while (OpOperand *earlier = getUpdatedOperand(value)) {
-    if (earlier->getOwner()->getBlock() != block)
+  for (unsigned length = 0; OpOperand *earlier = getUpdatedOperand(value);) {
+    if (earlier->getOwner()->getBlock() != block || ++length > maxChainLength)
       return false;
     value = earlier->get();
     if (value.getDefiningOp<tensor::EmptyOp>())
@@ -23,7 +26,7 @@ static bool isSimple(tensor::PadOp pad) {
   auto isAmount = [](int64_t amount) { return amount >= 0; };
   return pad.getConstantPaddingValue() &&
          pad.getSourceType().hasStaticShape() &&
-         pad.getType().hasStaticShape() &&
+         pad.getSourceType().getNumElements() && pad.getType().hasStaticShape() &&
          llvm::all_of(pad.getStaticLow(), isAmount) &&
          llvm::all_of(pad.getStaticHigh(), isAmount);
 }

@@ -7,8 +7,10 @@
 #include "braid/transforms/support/Loops.h"
 #include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
 #include "mlir/Dialect/MLProgram/IR/MLProgram.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;
 using namespace mlir::braid;
@@ -56,14 +58,22 @@ MemRefWriters::Writers MemRefWriters::findWriters(Value root) {
         address, address.getNameAttr());
     return global.getConstant() ? Writers(writers) : std::nullopt;
   }
+  // A callee may return one of its arguments.
+  if (isa_and_present<CallOpInterface>(op) && llvm::any_of(op->getOperands(), holdsBuffer))
+    return std::nullopt;
   // For memory from another function, `restrict` has to be taken at its word.
   if (op ? !isa<CallOpInterface, bufferization::ToBufferOp>(op) &&
                !hasEffect<MemoryEffects::Allocate>(op, root)
          : !isFunctionArgument(root))
     return std::nullopt;
   bool seesAll = visitUsesOfViews(root, [&](OpOperand &use) {
-    if (!onlyReads(use))
+    if (!onlyReads(use)) {
       writers.push_back(use.getOwner());
+      // Its place says nothing of when it writes.
+      for (Operation *op = use.getOwner(); op; op = op->getParentOp())
+        if (isAsynchronous(op))
+          return false;
+    }
     return !hides(use) && !isHandedOn(use);
   });
   return seesAll ? Writers(std::move(writers)) : std::nullopt;
@@ -103,6 +113,10 @@ static Operation *findLastViewer(Operation *source,
             isAsynchronous(user->getParentOp()))
           return nullptr;
       last = last->isBeforeInBlock(user) ? user : last;
+      // The tensor is read-only, so these write to a copy. An insertion may have
+      // nothing to write.
+      if (access.writes && isa<linalg::LinalgOp, tensor::InsertOp>(use.getOwner()))
+        continue;
       for (auto alias : semantics.getAliases(use))
         views.push_back(alias.value);
     }

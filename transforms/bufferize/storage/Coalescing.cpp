@@ -64,8 +64,7 @@ static void coalesceIn(Block &block, const DenseSet<Operation *> &frees) {
 
   for (auto [index, event] : llvm::enumerate(events)) {
     auto alloc = dyn_cast_or_null<AllocOp>(event.op);
-    // A `take` must stay the only user of its operand.
-    if (!alloc || isTaken(alloc))
+    if (!alloc)
       continue;
     double bytes = *getBytes(alloc, layout);
     MutableArrayRef<Event> earlier =

@@ -362,6 +362,12 @@ LogicalResult Emitter::run() {
     set(id, function.getArgument(index));
   }
 
+  // One with a reason stays, to be reported.
+  SmallVector<TakeOp> takes;
+  for (const Handle &handle : plan.handles)
+    if (auto op = handle.adopted ? handle.adopted.getDefiningOp<TakeOp>() : nullptr; op && !op.getReason())
+      takes.push_back(op);
+
   for (const Step &step : plan.steps) {
     builder.setInsertionPoint(step.op);
     loc = step.op->getLoc();
@@ -387,6 +393,10 @@ LogicalResult Emitter::run() {
   placeholders.dropAllDefinedValueUses();
   if (hasError)
     return failure();
+  for (TakeOp op : takes) {
+    op.replaceAllUsesWith(op.getSource());
+    op.erase();
+  }
   coalesceAllocations(frees);
   return success();
 }

@@ -1,31 +1,33 @@
 #include "SubViews.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
 using namespace mlir;
 using namespace mlir::braid;
 
-/// An empty slice may start at the end, but a subview may not.
-static void clampOffsets(memref::SubViewOp &op) {
+/// An empty slice may start at the end, but a subview only if its type does not show it.
+static void hideOffsets(memref::SubViewOp &op) {
   SmallVector<OpFoldResult> offsets = op.getMixedOffsets();
   OpBuilder builder(op);
-  bool isClamped = false;
+  bool isHidden = false;
   for (auto [offset, known, size] : llvm::zip_equal(
            offsets, op.getStaticOffsets(), op.getSourceType().getShape())) {
     if (ShapedType::isDynamic(known) || ShapedType::isDynamic(size) ||
-        known < size || !known)
+        known < size)
       continue;
-    offset = builder.getIndexAttr(0);
-    isClamped = true;
+    offset = arith::ConstantOp::create(builder, op.getLoc(), builder.getIndexAttr(known)).getResult();
+    isHidden = true;
   }
-  if (!isClamped)
+  if (!isHidden)
     return;
   MemRefType type = memref::SubViewOp::inferRankReducedResultType(
       op.getType().getShape(), op.getSourceType(), offsets, op.getMixedSizes(),
       op.getMixedStrides());
-  auto clamped = memref::SubViewOp::create(
+  auto hidden = memref::SubViewOp::create(
       builder, op.getLoc(), type, op.getSource(), offsets, op.getMixedSizes(),
       op.getMixedStrides());
-  op->replaceAllUsesWith(clamped);
-  std::exchange(op, clamped).erase();
+  op->replaceAllUsesWith(hidden);
+  std::exchange(op, hidden).erase();
 }
 
 /// Upstream tells by the strides which unit dimensions a subview drops.
@@ -49,7 +51,7 @@ static bool isAmbiguous(memref::SubViewOp op) {
 }
 
 void bufferize::repairSubView(memref::SubViewOp op) {
-  clampOffsets(op);
+  hideOffsets(op);
   if (!isAmbiguous(op))
     return;
   // All unit dimensions go, and those that were to stay come back.

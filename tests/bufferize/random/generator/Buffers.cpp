@@ -71,11 +71,13 @@ static Buffer subview(Writer &w, const Buffer &whole) {
   view.type.dims.clear();
   view.mayEscape = false;
   Strings strides;
+  // The verifier may take a mix of dropped and kept unit sizes for another.
+  bool keepsUnits = w.oneIn(2);
   Known stride = 1, offset = 0;
   for (unsigned i = whole.type.rank(); i-- > 0;) {
     Known step = multiply(stride, slice.offsets[i]);
     offset = offset && step ? Known(*offset + *step) : std::nullopt;
-    if (Dim dim = slice.extent.dims[i]; !(dim == Dim{1}) || w.oneIn(2)) {
+    if (Dim dim = slice.extent.dims[i]; !(dim == Dim{1}) || keepsUnits) {
       view.type.dims.insert(view.type.dims.begin(), dim);
       strides.insert(strides.begin(),
                      spell(multiply(stride, slice.strides[i])));
