@@ -208,4 +208,15 @@ func.func @other_memory_space(%n: index, %z: index, %v: i32) -> i32 {
   return %x : i32
 }
 
+// RUN: %{run} --entry=wide_index_switch --at-most=0,0 --arg=4294967297
+// CHECK-NEXT: 3
+func.func @wide_index_switch(%k: index) -> i32 {
+  %r = scf.index_switch %k -> i32
+  case 1 { %a = arith.constant 9 : i32
+    scf.yield %a : i32 }
+  default { %b = arith.constant 3 : i32
+    scf.yield %b : i32 }
+  return %r : i32
+}
+
 // RUN: FileCheck %s --match-full-lines < %t

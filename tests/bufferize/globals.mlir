@@ -59,7 +59,7 @@ func.func @stored_by_callee() {
   return
 }
 
-// RUN: %{run} --entry=loaded_before_loop --at-most=2,8 --arg=3
+// RUN: %{run} --entry=loaded_before_loop --at-most=2,5 --arg=3
 // CHECK-NEXT: dense<[4, 8, 12, 16]> : tensor<4xi32>
 func.func @loaded_before_loop(%n: index) -> !T {
   %c0 = arith.constant 0 : index
@@ -74,7 +74,7 @@ func.func @loaded_before_loop(%n: index) -> !T {
   return %r : !T
 }
 
-// RUN: %{run} --entry=transposed --at-most=2,3
+// RUN: %{run} --entry=transposed --at-most=2,2
 // CHECK-NEXT{LITERAL}: dense<[[1, 3], [2, 4]]> : tensor<2x2xi32>
 func.func @transposed() -> tensor<2x2xi32> {
   %t = ml_program.global_load @square : tensor<2x2xi32>

@@ -159,3 +159,44 @@ func.func @own_allocations(%device: !M) -> !gpu.async.token {
   %pending = gpu.memcpy async [%again] %device, %second : !M, !M
   return %pending : !gpu.async.token
 }
+
+// No token is poison, which the lowering would record an event on.
+// CHECK-LABEL: @loop_of_blocks(
+// CHECK-NOT:     ub.poison : !gpu.async.token
+// CHECK:         %[[DONE:.*]] = gpu.memcpy async [%{{.*}}] %arg0, %[[T:.*]] :
+// CHECK-NEXT:    %[[FORK:.*]] = gpu.wait async [%[[DONE]]]
+// CHECK-NEXT:    gpu.wait [%[[FORK]]]
+// CHECK-NEXT:    memref.dealloc %[[T]]
+// CHECK:         gpu.wait [
+func.func @loop_of_blocks(%device: !M, %v: f32, %c: i1) {
+  %start = gpu.wait async
+  cf.br ^head(%start : !gpu.async.token)
+^head(%before: !gpu.async.token):
+  cf.cond_br %c, ^body, ^exit
+^body:
+  %t = tensor.splat %v : !T
+  %host = bufferization.to_buffer %t read_only : !T to !M
+  %done = gpu.memcpy async [%before] %device, %host : !M, !M
+  cf.br ^head(%done : !gpu.async.token)
+^exit:
+  gpu.wait [%before]
+  return
+}
+
+module @with_kernel attributes {gpu.container_module} {
+  gpu.module @kernels {
+    gpu.func @read(%m: !M) kernel {
+      gpu.return
+    }
+  }
+
+  // Nothing shows when a launch on the program's own stream is complete.
+  // CHECK-LABEL: @own_stream(
+  // CHECK:         memref.alloc
+  // CHECK:         gpu.launch_func
+  func.func @own_stream(%stream: !llvm.ptr, %n: index) {
+    %m = memref.alloc() : !M
+    gpu.launch_func <%stream : !llvm.ptr> @kernels::@read blocks in (%n, %n, %n) threads in (%n, %n, %n) args(%m : !M)
+    return
+  }
+}

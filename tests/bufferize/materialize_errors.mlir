@@ -72,3 +72,44 @@ func.func @strided_to_public_callee(%m: memref<8xi32>, %s: !T) {
   call @put(%s, %odd) : (!T, !T) -> ()
   return
 }
+
+// -----
+
+!T = tensor<4xi32>
+func.func private @nest(%d: !T, %c: i1) -> !T {
+  %r = scf.if %c -> !T {
+    %false = arith.constant false
+    %inner = func.call @nest(%d, %false) : (!T, i1) -> !T
+    scf.yield %inner : !T
+  } else {
+    scf.yield %d : !T
+  }
+  // expected-note @below {{see here}}
+  return %r : !T
+}
+
+func.func @result_of_recursion(%m: memref<4xi32>, %s: !T, %c: i1) {
+  %t = bufferization.to_tensor %m restrict writable : memref<4xi32> to !T
+  %d = call @nest(%t, %c) : (!T, i1) -> !T
+  // expected-error @below {{must write operand #1 in place}}
+  %u = bufferization.materialize_in_destination %s in %d : (!T, !T) -> !T
+  return
+}
+
+// -----
+
+!T = tensor<4xi32>
+func.func private @same(%d: !T) -> !T {
+  cf.br ^next
+^next:
+  // expected-note @below {{see here}}
+  return %d : !T
+}
+
+func.func @result_of_blocks(%m: memref<4xi32>, %s: !T) {
+  %t = bufferization.to_tensor %m restrict writable : memref<4xi32> to !T
+  %d = call @same(%t) : (!T) -> !T
+  // expected-error @below {{must write operand #1 in place, but the caller owns each result}}
+  %u = bufferization.materialize_in_destination %s in %d : (!T, !T) -> !T
+  return
+}

@@ -27,7 +27,7 @@ func.func @loop_in_tile(%v: i32, %n: index) -> !T {
   return %r : !T
 }
 
-// RUN: %{run} --entry=while_in_partial_tile --at-most=5,6 --arg=5 --arg=1 --arg=6
+// RUN: %{run} --entry=while_in_partial_tile --at-most=1,0 --arg=5 --arg=1 --arg=6
 // CHECK-NEXT: dense<[8, 8, 8, 8, 8]> : tensor<5xi32>
 func.func @while_in_partial_tile(%n: index, %v: i32, %limit: i32) -> tensor<?xi32> {
   %c0 = arith.constant 0 : index

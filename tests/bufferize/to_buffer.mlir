@@ -248,4 +248,39 @@ func.func @returned_beside_its_memref(%v: i32, %i: index) -> (i32, i32) {
   return %x, %y : i32, i32
 }
 
+// RUN: %{run} --entry=written_by_earlier_task --at-most=2,1 --arg=1 --arg=0
+// CHECK-NEXT: 1
+func.func @written_by_earlier_task(%v: i32, %i: index) -> i32 {
+  %nine = arith.constant 9 : i32
+  %m = memref.alloc() : !M
+  linalg.fill ins(%v : i32) outs(%m : !M)
+  %go = async.runtime.create : !async.token
+  %tok = async.execute [%go] {
+    memref.store %nine, %m[%i] : !M
+    async.yield
+  }
+  %t = bufferization.to_tensor %m restrict : !M to !T
+  async.runtime.set_available %go : !async.token
+  async.await %tok : !async.token
+  %x = tensor.extract %t[%i] : !T
+  return %x : i32
+}
+
+func.func private @same(%m: !M) -> !M attributes {no_inline} {
+  return %m : !M
+}
+
+// RUN: %{run} --entry=alias_from_callee --at-most=2,1 --arg=1 --arg=0
+// CHECK-NEXT: 1
+func.func @alias_from_callee(%v: i32, %i: index) -> i32 {
+  %nine = arith.constant 9 : i32
+  %m = memref.alloc() : !M
+  linalg.fill ins(%v : i32) outs(%m : !M)
+  %n = call @same(%m) : (!M) -> !M
+  %t = bufferization.to_tensor %n restrict : !M to !T
+  memref.store %nine, %m[%i] : !M
+  %x = tensor.extract %t[%i] : !T
+  return %x : i32
+}
+
 // RUN: FileCheck %s --match-full-lines < %t

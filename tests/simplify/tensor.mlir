@@ -170,4 +170,15 @@ func.func @operand_for_static_size(%t: tensor<6xi32>) -> tensor<2x?xi32> {
   return %r : tensor<2x?xi32>
 }
 
+// RUN: %{run} --entry=size_beside_zero --arg=2 --arg=5
+// CHECK-NEXT: 5
+func.func @size_beside_zero(%m: index, %n: index) -> index {
+  %c1 = arith.constant 1 : index
+  %t = tensor.empty(%m) : tensor<0x?xi32>
+  %flat = tensor.collapse_shape %t [[0, 1]] : tensor<0x?xi32> into tensor<?xi32>
+  %r = tensor.expand_shape %flat [[0, 1]] output_shape [0, %n] : tensor<?xi32> into tensor<0x?xi32>
+  %size = tensor.dim %r, %c1 : tensor<0x?xi32>
+  return %size : index
+}
+
 // RUN: FileCheck %s --match-full-lines < %t

@@ -17,17 +17,6 @@ func.func @identity_transpose(%t: tensor<2xi32>, %init: tensor<2xi32, "tag">) ->
   return %r : tensor<2xi32, "tag">
 }
 
-// CHECK-LABEL: @size_beside_zero
-// CHECK: tensor.dim %expanded
-func.func @size_beside_zero(%m: index, %n: index) -> index {
-  %c1 = arith.constant 1 : index
-  %t = tensor.empty(%m) : tensor<0x?xi32>
-  %flat = tensor.collapse_shape %t [[0, 1]] : tensor<0x?xi32> into tensor<?xi32>
-  %r = tensor.expand_shape %flat [[0, 1]] output_shape [0, %n] : tensor<?xi32> into tensor<0x?xi32>
-  %size = tensor.dim %r, %c1 : tensor<0x?xi32>
-  return %size : index
-}
-
 // A constant cannot have these shapes.
 // CHECK-LABEL: @zero_of_dynamic_shape
 // CHECK-NOT: arith.constant

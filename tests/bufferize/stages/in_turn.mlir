@@ -22,6 +22,8 @@
 // RUN: %{compare}
 // REDEFINE: %{file} = mixed.mlir
 // RUN: %{compare}
+// REDEFINE: %{file} = other_forms.mlir
+// RUN: %{compare}
 // REDEFINE: %{file} = recursion.mlir
 // RUN: %{compare}
 // REDEFINE: %{file} = tiles.mlir

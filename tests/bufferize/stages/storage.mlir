@@ -7,7 +7,7 @@
 module attributes {braid_internal.stage = "to-memref"} {
 
 // CHECK-LABEL: func.func @last_use(
-// CHECK:         %[[TAKEN:.*]] = braid_internal.take
+// CHECK:         %[[TAKEN:.*]] = memref.alloc
 // CHECK-NEXT:    braid_internal.keep_alive %[[M:.*]] :
 // CHECK-NEXT:    memref.dealloc %[[M]]
 // CHECK-NEXT:    memref.store %arg0, %[[TAKEN]]
