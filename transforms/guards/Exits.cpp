@@ -1,5 +1,6 @@
 #include "Exits.h"
 
+#include "braid/transforms/support/Placeholders.h"
 #include "braid/dialect/Ops.h"
 #include "llvm/ADT/MapVector.h"
 

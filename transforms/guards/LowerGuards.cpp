@@ -18,6 +18,7 @@
 #include "braid/dialect/guards/GuardOps.h"
 #include "braid/transforms/guards/Passes.h"
 #include "braid/transforms/support/Walk.h"
+#include "braid/transforms/support/Placeholders.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"

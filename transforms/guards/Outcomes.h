@@ -23,8 +23,6 @@ inline bool isInside(Value value, Operation *op) {
 /// Builds `status == zero`.
 Value createIsSuccess(OpBuilder &builder, Value status, Value zero);
 
-/// Builds some value of `type`, for a path on which nothing will look at it.
-Value createPlaceholder(OpBuilder &builder, Location loc, Type type);
 
 /// Builds `if condition { body; yield firsts } else { yield seconds }`, where a
 /// null stands for a placeholder.

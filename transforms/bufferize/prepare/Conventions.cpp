@@ -1,6 +1,7 @@
 #include "Steps.h"
 
 #include "Arguments.h"
+#include "braid/transforms/bufferize/analysis/MemRefs.h"
 #include "braid/transforms/support/Walk.h"
 #include "braid/transforms/support/WritableArguments.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -35,10 +36,11 @@ static bool mayReturnStackMemory(FunctionOpInterface function) {
   return allocates && exposes;
 }
 
-static bool hasToBuffer(Operation *function) {
-  return function
-      ->walk([](bufferization::ToBufferOp) { return WalkResult::interrupt(); })
-      .wasInterrupted();
+static bool mayReturnToBuffer(Operation *function) {
+  auto visit = [](bufferization::ToBufferOp op) {
+    return WalkResult(success(visitUsesOfViews(op, std::not_fn(isHandedOn))));
+  };
+  return function->walk(visit).wasInterrupted();
 }
 
 static bool isVisible(const Node &node) {
@@ -56,7 +58,7 @@ static bool canBeInternal(const Node &node) {
   // that one holds its tensor.
   auto isHandedOver = [&](Value value) {
     return isTaskValue(value) ||
-           (holdsBuffer(value) && (isVisible(node) || hasToBuffer(op)));
+           (holdsBuffer(value) && (isVisible(node) || mayReturnToBuffer(op)));
   };
   return exit->hasTrait<OpTrait::ReturnLike>() &&
          exit->getOperandTypes() == op.getResultTypes() &&

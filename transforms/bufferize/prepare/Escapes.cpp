@@ -254,7 +254,7 @@ Returned EscapeAnalysis::traceResult(Function &function,
         values.insert(source);
         isRoot = false;
       }
-    // Lifting passes an empty buffer where no path reads one.
+    // An empty buffer stands for poison.
     if (auto stack = dyn_cast_or_null<memref::AllocaOp>(op);
         stack && llvm::is_contained(stack.getType().getShape(), 0))
       continue;

@@ -4,11 +4,13 @@
 #include "Steps.h"
 
 #include "braid/transforms/bufferize/analysis/MemRefs.h"
-#include "braid/transforms/support/Completion.h"
+#include "braid/dialect/Ops.h"
+#include "braid/transforms/support/Placeholders.h"
+#include "mlir/Dialect/Async/IR/Async.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "braid/transforms/support/Loops.h"
 #include "mlir/Conversion/ControlFlowToSCF/ControlFlowToSCF.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Dominance.h"
@@ -25,30 +27,11 @@ static constexpr unsigned maxBlocks = 128;
 
 namespace {
 struct Lifting : ControlFlowToSCFTransformation {
-  /// The address of a memref may be compared, so it must not be poison.
+  /// A token or a task value is counted, so it must not be poison.
   Value getUndefValue(Location loc, OpBuilder &builder, Type type) override {
-    auto buffer = dyn_cast<BaseMemRefType>(type);
-    auto ranked = dyn_cast<MemRefType>(type);
-    if (!buffer || (ranked && !ranked.isStrided()))
-      return ControlFlowToSCFTransformation::getUndefValue(loc, builder, type);
-    Value nothing = memref::AllocaOp::create(
-        builder, loc,
-        MemRefType::get({0}, buffer.getElementType(), AffineMap(),
-                        buffer.getMemorySpace()));
-    if (!ranked)
-      return memref::CastOp::create(builder, loc, type, nothing);
-    // Its dynamic sizes, strides and offset are zero, which fits any layout.
-    Value zero =
-        arith::ConstantOp::create(builder, loc, builder.getIndexAttr(0));
-    auto getIndex = [&](int64_t known) {
-      return ShapedType::isDynamic(known) ? OpFoldResult(zero)
-                                          : builder.getIndexAttr(known);
-    };
-    auto [strides, offset] = ranked.getStridesAndOffset();
-    return memref::ReinterpretCastOp::create(
-        builder, loc, ranked, nothing, getIndex(offset),
-        llvm::map_to_vector(ranked.getShape(), getIndex),
-        llvm::map_to_vector(strides, getIndex));
+    return isa<TokenType, ValueType, async::TokenType, async::ValueType>(type)
+               ? createPlaceholder(builder, loc, type)
+               : ControlFlowToSCFTransformation::getUndefValue(loc, builder, type);
   }
 };
 } // namespace
@@ -69,21 +52,20 @@ static bool mayNeedFree(Value value) {
 }
 
 static bool isWorthLifting(Region &region, const Contents &contents) {
-  bool passesTensor = false, passesMemRef = false, passesHandle = false;
+  bool passesTensor = false, passesMemRef = false, passesStream = false;
   bool isFunction = isa<FunctionOpInterface>(region.getParentOp());
   bool needsFree = !isFunction && contents.hasMemRefs, loopHasTensor = false;
   SmallPtrSet<Block *, 4> looping = findBlocksInLoops(region.front());
   auto visit = [&](ValueRange values) {
     for (Value value : values) {
-      passesHandle |= (isToken(value) || isTaskValue(value)) && crossesBlocks(value);
+      passesStream |= isa<gpu::AsyncTokenType>(value.getType()) && crossesBlocks(value);
       if ((!holdsTensor(value) && !holdsBuffer(value)) || !crossesBlocks(value))
         continue;
       Operation *op = value.getDefiningOp();
       passesMemRef |= holdsBuffer(value);
       // Constants and arguments last as long as any block.
       passesTensor |=
-          isTensor(value) &&
-          (op ? !op->hasTrait<OpTrait::ConstantLike>()
+          holdsTensor(value) && (op ? !op->hasTrait<OpTrait::ConstantLike>()
               : !value.getParentBlock()->isEntryBlock() || !isFunction);
     }
   };
@@ -103,8 +85,8 @@ static bool isWorthLifting(Region &region, const Contents &contents) {
           looping.contains(&block) && llvm::any_of(op->getResults(), isTensor);
     });
   }
-  // Where lifting needs a value that nothing reads, a token or a task value has none.
-  return !passesHandle &&
+  // Lifting needs values that nothing reads, and a GPU token has none.
+  return !passesStream &&
          (passesTensor || loopHasTensor || (passesMemRef && needsFree));
 }
 

@@ -24,6 +24,8 @@ FailureOr<Functions> bufferize::prepare(Operation *module) {
     takeSnapshots(function.op, semantics, symbols);
     chooseDestinations(function.op, semantics);
   }
+  if (contents->hasMemRefs || !contents->graphs.empty())
+    replacePoisonMemRefs(module);
   if (contents->hasMemRefs)
     assignMemRefs(functions);
 
