@@ -1,7 +1,7 @@
 #include "Exits.h"
 
-#include "braid/transforms/support/Placeholders.h"
 #include "braid/dialect/Ops.h"
+#include "braid/transforms/support/Placeholders.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace mlir;

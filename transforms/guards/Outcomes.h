@@ -23,7 +23,6 @@ inline bool isInside(Value value, Operation *op) {
 /// Builds `status == zero`.
 Value createIsSuccess(OpBuilder &builder, Value status, Value zero);
 
-
 /// Builds `if condition { body; yield firsts } else { yield seconds }`, where a
 /// null stands for a placeholder.
 scf::IfOp createBranch(OpBuilder builder, Value condition,

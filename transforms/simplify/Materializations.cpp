@@ -16,7 +16,10 @@ braid::simplify::findMaterializingFunctions(Operation *root) {
     return {};
 
   SetVector<Operation *> found;
-  bool hasWritableMemory = false;
+  // The callers of a function that is simplified alone are out of sight.
+  auto alone = dyn_cast<FunctionOpInterface>(root);
+  bool hasWritableMemory = alone && llvm::any_of(alone.getArgumentTypes(),
+                                                 llvm::IsaPred<TensorType>);
   root->walk([&](Operation *op) {
     if (isa<bufferization::MaterializeInDestinationOp>(op)) {
       if (op->getNumResults())

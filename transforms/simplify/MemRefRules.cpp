@@ -30,8 +30,9 @@ static bool castsAgree(Operation *op) {
 static bool castSourceIsCollapsible(Operation *op) {
   auto collapse = cast<memref::CollapseShapeOp>(op);
   MemRefType type = getUncastType(collapse.getSrc());
-  return type && !llvm::is_contained(type.getShape(), 0) && memref::CollapseShapeOp::isGuaranteedCollapsible(
-                     type, collapse.getReassociationIndices());
+  return type && !llvm::is_contained(type.getShape(), 0) &&
+         memref::CollapseShapeOp::isGuaranteedCollapsible(
+             type, collapse.getReassociationIndices());
 }
 
 /// A copy between unequal sizes, in code that never runs, would become invalid.

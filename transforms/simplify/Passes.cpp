@@ -9,8 +9,8 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Dominance.h"
+#include "mlir/Rewrite/PatternApplicator.h"
 #include "mlir/Transforms/CSE.h"
-#include "mlir/Transforms/WalkPatternRewriteDriver.h"
 
 namespace mlir::braid {
 #define GEN_PASS_DEF_BRAIDCANONICALIZEPASS
@@ -80,8 +80,19 @@ struct ElementwiseToLinalgPass
   void runOnOperation() override {
     RewritePatternSet patterns(&getContext());
     linalg::populateElementwiseToLinalgConversionPatterns(patterns);
-    // The other drivers would fold these ops.
-    walkAndApplyPatterns(getOperation(), std::move(patterns));
+    FrozenRewritePatternSet frozen(std::move(patterns));
+    PatternApplicator applicator(frozen);
+    applicator.applyDefaultCostModel();
+    PatternRewriter rewriter(&getContext());
+    getOperation()->walk([&](Operation *op) {
+      // From 22 on, upstream also takes a select between two whole tensors, and
+      // assumes that they have one shape.
+      if (!OpTrait::hasElementwiseMappableTraits(op) ||
+          !llvm::all_of(op->getOperandTypes(), llvm::IsaPred<RankedTensorType>))
+        return;
+      rewriter.setInsertionPoint(op);
+      (void)applicator.matchAndRewrite(op, rewriter);
+    });
   }
 };
 } // namespace

@@ -1,7 +1,7 @@
 #include "braid/transforms/support/Placeholders.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "braid/dialect/Ops.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
@@ -53,4 +53,3 @@ Value braid::createPlaceholder(OpBuilder &builder, Location loc, Type type) {
         createPlaceholder(builder, loc, builder.getIndexType()));
   return ub::PoisonOp::create(builder, loc, type, nullptr);
 }
-

@@ -55,7 +55,8 @@ void populateMaskedTransferPatterns(RewritePatternSet &patterns);
 /// Lowers `vector` to the LLVM dialect, and folds all other ops.
 LogicalResult lowerVectors(ModuleOp module);
 
-/// Upstream lowers an `scf.index_switch` through 32 bits. This makes that right.
+/// Upstream lowers an `scf.index_switch` through 32 bits. This makes that
+/// right.
 LogicalResult narrowSwitches(ModuleOp module);
 
 } // namespace braid

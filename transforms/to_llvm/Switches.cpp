@@ -12,7 +12,8 @@ static void narrow(scf::IndexSwitchOp op) {
     return arith::ConstantOp::create(builder, loc, builder.getIndexAttr(value));
   };
   auto choose = [&](Value candidate, Value then, Value otherwise) -> Value {
-    Value isEqual = arith::CmpIOp::create(builder, loc, arith::CmpIPredicate::eq, op.getArg(), candidate);
+    Value isEqual = arith::CmpIOp::create(
+        builder, loc, arith::CmpIPredicate::eq, op.getArg(), candidate);
     return arith::SelectOp::create(builder, loc, isEqual, then, otherwise);
   };
 
@@ -20,13 +21,18 @@ static void narrow(scf::IndexSwitchOp op) {
   constexpr int64_t other = std::numeric_limits<int32_t>::min();
   SmallVector<int64_t> cases(op.getCases());
   Value number = constant(other);
-  if (llvm::all_of(cases, [](int64_t value) { return llvm::isInt<32>(value) && value != other; })) {
-    Value low = arith::IndexCastOp::create(builder, loc, builder.getI32Type(), op.getArg());
-    Value widened = arith::IndexCastOp::create(builder, loc, builder.getIndexType(), low);
+  if (llvm::all_of(cases, [](int64_t value) {
+        return llvm::isInt<32>(value) && value != other;
+      })) {
+    Value low = arith::IndexCastOp::create(builder, loc, builder.getI32Type(),
+                                           op.getArg());
+    Value widened =
+        arith::IndexCastOp::create(builder, loc, builder.getIndexType(), low);
     number = choose(widened, op.getArg(), number);
   } else {
     for (auto [position, value] : llvm::enumerate(cases))
-      number = choose(constant(std::exchange(value, position)), constant(position), number);
+      number = choose(constant(std::exchange(value, position)),
+                      constant(position), number);
     op.setCases(cases);
   }
   op.getArgMutable().set(number);

@@ -89,7 +89,8 @@ void Tracer::collect(Function &function) {
     Visited visited;
     SmallVector<Origin, 1> roots;
     for (Block &block : function.op.getFunctionBody())
-      if (Operation &exit = block.back(); exit.hasTrait<OpTrait::ReturnLike>() &&
+      if (Operation &exit = block.back();
+          exit.hasTrait<OpTrait::ReturnLike>() &&
           index < exit.getNumOperands() && isTensor(exit.getOperand(index)))
         trace({exit.getOperand(index)}, visited, roots);
     returned[{function.op, index}] = std::move(roots);
@@ -124,7 +125,8 @@ void Tracer::stepBack(Origin origin,
   }
 
   if (Function *callee = semantics.functions.getCallee(op)) {
-    for (Origin root : returned.lookup({callee->op, cast<OpResult>(value).getResultNumber()})) {
+    for (Origin root : returned.lookup(
+             {callee->op, cast<OpResult>(value).getResultNumber()})) {
       root.copy = origin.copy ? origin.copy : root.copy;
       root.isUpdated |= origin.isUpdated;
       if (auto argument = dyn_cast<BlockArgument>(root.value))

@@ -151,7 +151,8 @@ static bool isUpdateChain(ControlFlow loop, unsigned slot) {
   while (value != loop.getHead()[slot]) {
     auto argument = dyn_cast<BlockArgument>(value);
     OpOperand *earlier = getUpdatedOperand(value);
-    if (argument && loop.kind == ControlFlow::While && argument.getOwner() == &loop.getBlock(1))
+    if (argument && loop.kind == ControlFlow::While &&
+        argument.getOwner() == &loop.getBlock(1))
       earlier = &loop.getExits()[0][argument.getArgNumber()];
     if (!earlier || !loop.op->isProperAncestor(earlier->getOwner()))
       return false;
@@ -171,7 +172,8 @@ void WritePlanner::enterLoop(Loop &loop) {
     bool isUpdated =
         updates.updated.contains(argument) || updates.updated.contains(result);
     // A slot that is only overwritten is worth no copy, but stays if it can.
-    if (!isUpdated && !(updates.overwritten.contains(argument) && isUpdateChain(loop, slot))) {
+    if (!isUpdated && !(updates.overwritten.contains(argument) &&
+                        isUpdateChain(loop, slot))) {
       loop.shared.push_back(slot);
       continue;
     }

@@ -14,16 +14,14 @@ using namespace mlir::braid::bufferize;
 
 LogicalResult
 bufferize::passTensorsAsArguments(Region &region,
-                                  function_ref<bool(Block *)> isSource) {
+                                  function_ref<bool(Value)> isPassed) {
   // Liveness keeps sets, whose order differs from run to run.
   DenseMap<Value, unsigned> order;
   for (Block &block : region) {
-    if (!isSource(&block))
-      continue;
     auto add = [&](ValueRange values) {
       for (Value value : values)
         // A constant lasts as long as the program.
-        if (holdsTensor(value) && !matchPattern(value, m_Constant()))
+        if (isPassed(value) && !matchPattern(value, m_Constant()))
           order.try_emplace(value, order.size());
     };
     if (!block.isEntryBlock())
@@ -89,7 +87,7 @@ static void giveToAllSuccessors(BranchOpInterface branch) {
 static LogicalResult markHandoversIn(Region &region) {
   IRRewriter rewriter(region.getContext());
   (void)eraseUnreachableBlocks(rewriter, region);
-  if (failed(passTensorsAsArguments(region, [](Block *) { return true; })))
+  if (failed(passTensorsAsArguments(region, holdsTensor)))
     return failure();
 
   for (Block *block : llvm::to_vector(llvm::make_pointer_range(region))) {

@@ -190,8 +190,8 @@ void EscapeAnalysis::visitUser(OpOperand &use) {
   } else if (ControlFlow::match(user)) {
     // Its edges have been connected.
   } else if (auto deviceOp = dyn_cast<gpu::AsyncOpInterface>(user)) {
-    // Any result beside the token is a handle that keeps the memref, and nothing
-    // shows when a launch on the program's own stream ends.
+    // Any result beside the token is a handle that keeps the memref, and
+    // nothing shows when a launch on the program's own stream ends.
     auto launch = dyn_cast<gpu::LaunchFuncOp>(user);
     if (isa<gpu::DeallocOp>(user) || (launch && launch.getAsyncObject()) ||
         user->getNumResults() > (deviceOp.getAsyncToken() ? 1 : 0))
@@ -261,12 +261,15 @@ Returned EscapeAnalysis::traceResult(Function &function,
     Function *callee = op ? functions.getCallee(op) : nullptr;
     if (const Returned *summary = findSummary(value)) {
       // Only an internal function can say which of the two it has returned.
-      returned.mayBeOther |= summary->mayBeOther || (summary->mayBeNew && !summary->isNew() && !callee->isInternal);
+      returned.mayBeOther |=
+          summary->mayBeOther ||
+          (summary->mayBeNew && !summary->isNew() && !callee->isInternal);
       returned.mayBeNew |= summary->mayBeNew;
     } else if (callee == &function) {
       returned.mayBeOther |= cast<OpResult>(value).getResultNumber() != index;
     } else if (isRoot) {
-      (op && isMemRefSource(op) ? returned.mayBeNew : returned.mayBeOther) = true;
+      (op && isMemRefSource(op) ? returned.mayBeNew : returned.mayBeOther) =
+          true;
     }
     if (isRoot) {
       returned.mayBeOther |= isKept(value);
@@ -301,7 +304,8 @@ void EscapeAnalysis::visitResults(Function &function) {
     if (!isa<BaseMemRefType>(type))
       continue;
     auto ranked = dyn_cast<MemRefType>(type);
-    results[index].mayBeOther |= !canGive || !ranked || !ranked.getLayout().isIdentity();
+    results[index].mayBeOther |=
+        !canGive || !ranked || !ranked.getLayout().isIdentity();
     for (Operation *exit :
          function.isInternal ? ArrayRef<Operation *>() : exits) {
       if (results[index].isNew())

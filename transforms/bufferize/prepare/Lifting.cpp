@@ -3,15 +3,15 @@
 
 #include "Steps.h"
 
-#include "braid/transforms/bufferize/analysis/MemRefs.h"
 #include "braid/dialect/Ops.h"
-#include "braid/transforms/support/Placeholders.h"
-#include "mlir/Dialect/Async/IR/Async.h"
-#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "braid/transforms/bufferize/analysis/MemRefs.h"
 #include "braid/transforms/support/Loops.h"
+#include "braid/transforms/support/Placeholders.h"
 #include "mlir/Conversion/ControlFlowToSCF/ControlFlowToSCF.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/RegionGraphTraits.h"
@@ -31,7 +31,8 @@ struct Lifting : ControlFlowToSCFTransformation {
   Value getUndefValue(Location loc, OpBuilder &builder, Type type) override {
     return isa<TokenType, ValueType, async::TokenType, async::ValueType>(type)
                ? createPlaceholder(builder, loc, type)
-               : ControlFlowToSCFTransformation::getUndefValue(loc, builder, type);
+               : ControlFlowToSCFTransformation::getUndefValue(loc, builder,
+                                                               type);
   }
 };
 } // namespace
@@ -58,14 +59,16 @@ static bool isWorthLifting(Region &region, const Contents &contents) {
   SmallPtrSet<Block *, 4> looping = findBlocksInLoops(region.front());
   auto visit = [&](ValueRange values) {
     for (Value value : values) {
-      passesStream |= isa<gpu::AsyncTokenType>(value.getType()) && crossesBlocks(value);
+      passesStream |=
+          isa<gpu::AsyncTokenType>(value.getType()) && crossesBlocks(value);
       if ((!holdsTensor(value) && !holdsBuffer(value)) || !crossesBlocks(value))
         continue;
       Operation *op = value.getDefiningOp();
       passesMemRef |= holdsBuffer(value);
       // Constants and arguments last as long as any block.
       passesTensor |=
-          holdsTensor(value) && (op ? !op->hasTrait<OpTrait::ConstantLike>()
+          holdsTensor(value) &&
+          (op ? !op->hasTrait<OpTrait::ConstantLike>()
               : !value.getParentBlock()->isEntryBlock() || !isFunction);
     }
   };
@@ -149,8 +152,9 @@ void bufferize::liftBranches(Region &region, const Contents &contents) {
   // Otherwise a loop would keep each old tensor beside the new one, in case it
   // ends and the blocks after it want that.
   SmallPtrSet<Block *, 4> looping = findBlocksInLoops(region.front());
-  (void)passTensorsAsArguments(
-      region, [&](Block *block) { return looping.contains(block); });
+  (void)passTensorsAsArguments(region, [&](Value value) {
+    return isTensor(value) && looping.contains(value.getParentBlock());
+  });
   Lifting lifting;
   DominanceInfo dominance;
   [[maybe_unused]] FailureOr<bool> lifted =

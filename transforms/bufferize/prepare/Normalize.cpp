@@ -156,6 +156,15 @@ static void awaitAfterLastUse(TaskOpInterface task) {
   task.createAwait(builder, task.getLoc(), task.getTaskToken());
 }
 
+/// A result has to be awaited to be freed. The callee may be waiting for the
+/// rest of the block.
+static void awaitUnusedResults(async::CallOp call) {
+  OpBuilder builder = OpBuilder::atBlockTerminator(call->getBlock());
+  for (Value result : call.getResults())
+    if (holdsTensor(result) && result.use_empty())
+      async::AwaitOp::create(builder, call.getLoc(), result);
+}
+
 bool bufferize::hasNormalForm(Operation *op) {
   return isa<linalg::PackOp, linalg::UnPackOp, ml_program::GlobalLoadConstOp,
              ub::PoisonOp>(op) ||
@@ -214,6 +223,9 @@ void bufferize::normalize(Operation *function) {
     } else if (auto task = dyn_cast<TaskOpInterface>(op)) {
       if (llvm::any_of(task.getTaskResults(), holdsTensor))
         tasks.push_back(dropUnusedTaskResults(rewriter, task));
+    } else if (auto call = dyn_cast<async::CallOp>(op)) {
+      if (op->getBlock()->mightHaveTerminator())
+        awaitUnusedResults(call);
     } else if (isa<bufferization::DeallocTensorOp>(op)) {
       op->erase();
     }

@@ -26,7 +26,8 @@ static bool isSimple(tensor::PadOp pad) {
   auto isAmount = [](int64_t amount) { return amount >= 0; };
   return pad.getConstantPaddingValue() &&
          pad.getSourceType().hasStaticShape() &&
-         pad.getSourceType().getNumElements() && pad.getType().hasStaticShape() &&
+         pad.getSourceType().getNumElements() &&
+         pad.getType().hasStaticShape() &&
          llvm::all_of(pad.getStaticLow(), isAmount) &&
          llvm::all_of(pad.getStaticHigh(), isAmount);
 }

@@ -11,17 +11,20 @@
 using namespace mlir;
 using namespace mlir::braid;
 
-static Value createEmptyMemRef(OpBuilder &builder, Location loc, BaseMemRefType type) {
+static Value createEmptyMemRef(OpBuilder &builder, Location loc,
+                               BaseMemRefType type) {
   Value nothing = memref::AllocaOp::create(
       builder, loc,
-      MemRefType::get({0}, type.getElementType(), AffineMap(), type.getMemorySpace()));
+      MemRefType::get({0}, type.getElementType(), AffineMap(),
+                      type.getMemorySpace()));
   auto ranked = dyn_cast<MemRefType>(type);
   if (!ranked)
     return memref::CastOp::create(builder, loc, type, nothing);
   // Its dynamic sizes, strides and offset are zero, which fits any layout.
   Value zero = arith::ConstantOp::create(builder, loc, builder.getIndexAttr(0));
   auto getIndex = [&](int64_t known) {
-    return ShapedType::isDynamic(known) ? OpFoldResult(zero) : builder.getIndexAttr(known);
+    return ShapedType::isDynamic(known) ? OpFoldResult(zero)
+                                        : builder.getIndexAttr(known);
   };
   auto [strides, offset] = ranked.getStridesAndOffset();
   return memref::ReinterpretCastOp::create(

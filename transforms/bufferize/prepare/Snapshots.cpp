@@ -59,7 +59,8 @@ MemRefWriters::Writers MemRefWriters::findWriters(Value root) {
     return global.getConstant() ? Writers(writers) : std::nullopt;
   }
   // A callee may return one of its arguments.
-  if (isa_and_present<CallOpInterface>(op) && llvm::any_of(op->getOperands(), holdsBuffer))
+  if (isa_and_present<CallOpInterface>(op) &&
+      llvm::any_of(op->getOperands(), holdsBuffer))
     return std::nullopt;
   // For memory from another function, `restrict` has to be taken at its word.
   if (op ? !isa<CallOpInterface, bufferization::ToBufferOp>(op) &&
@@ -113,9 +114,10 @@ static Operation *findLastViewer(Operation *source,
             isAsynchronous(user->getParentOp()))
           return nullptr;
       last = last->isBeforeInBlock(user) ? user : last;
-      // The tensor is read-only, so these write to a copy. An insertion may have
-      // nothing to write.
-      if (access.writes && isa<linalg::LinalgOp, tensor::InsertOp>(use.getOwner()))
+      // The tensor is read-only, so these write to a copy. An insertion may
+      // have nothing to write.
+      if (access.writes &&
+          isa<linalg::LinalgOp, tensor::InsertOp>(use.getOwner()))
         continue;
       for (auto alias : semantics.getAliases(use))
         views.push_back(alias.value);

@@ -64,10 +64,10 @@ void markHandovers(Function &function, Functions &functions);
 void giveTensors(Edge operands, Reason reason);
 void takeTensors(ValueRange values);
 
-/// Makes each block receive as arguments the tensors that it needs from those
-/// blocks that `isSource` accepts.
+/// Makes each block receive as arguments the tensors that it needs from other
+/// blocks, of those that `isPassed` accepts.
 LogicalResult passTensorsAsArguments(Region &region,
-                                     function_ref<bool(Block *)> isSource);
+                                     function_ref<bool(Value)> isPassed);
 
 /// Replaces the values that have an entry in `names`, at any depth of `block`.
 void replaceUsesIn(Block &block, const DenseMap<Value, Value> &names);

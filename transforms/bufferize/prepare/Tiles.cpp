@@ -268,7 +268,8 @@ static void insertAsScalar(tensor::InsertSliceOp op) {
   if (!type.hasStaticShape() || type.getNumElements() != 1)
     return;
   Value start = op.getSource();
-  for (unsigned length = 0; OpOperand *earlier = getUpdatedOperand(start); start = earlier->get())
+  for (unsigned length = 0; OpOperand *earlier = getUpdatedOperand(start);
+       start = earlier->get())
     if (++length > maxChainLength)
       return;
   // It may be in its place already.

@@ -365,7 +365,9 @@ LogicalResult Emitter::run() {
   // One with a reason stays, to be reported.
   SmallVector<TakeOp> takes;
   for (const Handle &handle : plan.handles)
-    if (auto op = handle.adopted ? handle.adopted.getDefiningOp<TakeOp>() : nullptr; op && !op.getReason())
+    if (auto op =
+            handle.adopted ? handle.adopted.getDefiningOp<TakeOp>() : nullptr;
+        op && !op.getReason())
       takes.push_back(op);
 
   for (const Step &step : plan.steps) {

@@ -180,7 +180,7 @@ void Planner::visitOther(Operation *op) {
       visitOther(terminator);
       for (Value value : getDyingAt(terminator)) {
         // What a function may return of its own has been given, or is kept.
- if (getGroup(value)->users == 1 && op != function.op) {
+        if (getGroup(value)->users == 1 && op != function.op) {
           terminator->emitOpError("passes on a buffer that then cannot be "
                                   "freed, as the control flow of '")
               << op->getName() << "' is unknown";

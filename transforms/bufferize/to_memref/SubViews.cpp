@@ -5,18 +5,23 @@
 using namespace mlir;
 using namespace mlir::braid;
 
-/// An empty slice may start at the end, and one that never runs may pass it. A subview may do so only if its type does not show it.
+/// An empty slice may start at the end, and one that never runs may pass it. A
+/// subview may do so only if its type does not show it.
 static void hideOffsets(memref::SubViewOp &op) {
   SmallVector<OpFoldResult> offsets = op.getMixedOffsets();
   OpBuilder builder(op);
   bool isHidden = false;
-  for (auto [offset, known, count, stride, size] : llvm::zip_equal(offsets, op.getStaticOffsets(), op.getStaticSizes(), op.getStaticStrides(), op.getSourceType().getShape())) {
+  for (auto [offset, known, count, stride, size] :
+       llvm::zip_equal(offsets, op.getStaticOffsets(), op.getStaticSizes(),
+                       op.getStaticStrides(), op.getSourceType().getShape())) {
     if (ShapedType::isDynamic(known) || ShapedType::isDynamic(size))
       continue;
     int64_t reach = count > 0 && stride > 0 ? (count - 1) * stride : 0;
     if (known + reach < size)
       continue;
-    offset = arith::ConstantOp::create(builder, op.getLoc(), builder.getIndexAttr(known)).getResult();
+    offset = arith::ConstantOp::create(builder, op.getLoc(),
+                                       builder.getIndexAttr(known))
+                 .getResult();
     isHidden = true;
   }
   if (!isHidden)
