@@ -31,7 +31,7 @@ async.func private @when_ready(%ready: !async.token, %v: i32) -> !async.value<!T
 }
 
 // Neither call may be awaited before the token is set.
-// RUN: %{run} --entry=awaited_after_loop --at-most=3,0 --arg=2 --arg=5
+// RUN: %{run} --entry=awaited_after_loop --at-most=4,0 --arg=2 --arg=5
 // CHECK-NEXT: 5 5 5 5
 // CHECK-NEXT: 20 5 5 5
 func.func @awaited_after_loop(%n: index, %v: i32) {

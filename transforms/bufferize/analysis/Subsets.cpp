@@ -22,9 +22,13 @@ static Box getSliceBox(OffsetSizeAndStrideOpInterface slice) {
   Box box;
   for (auto [offset, size, stride] :
        llvm::zip_equal(slice.getMixedOffsets(), slice.getMixedSizes(),
-                       slice.getMixedStrides()))
-    box.push_back({LinearIndex::get(offset), LinearIndex::get(size),
-                   LinearIndex::get(stride), findUpperBound(size)});
+                       slice.getMixedStrides())) {
+    // One element is the same at any stride.
+    LinearIndex count = LinearIndex::get(size);
+    box.push_back({LinearIndex::get(offset), count,
+                   count == 1 ? LinearIndex(1) : LinearIndex::get(stride),
+                   findUpperBound(size)});
+  }
   return box;
 }
 

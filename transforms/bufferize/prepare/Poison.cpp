@@ -12,11 +12,12 @@ using namespace mlir;
 using namespace mlir::braid;
 
 static Value createEmptyMemRef(OpBuilder &builder, Location loc,
-                               BaseMemRefType type) {
-  Value nothing = memref::AllocaOp::create(
-      builder, loc,
-      MemRefType::get({0}, type.getElementType(), AffineMap(),
-                      type.getMemorySpace()));
+                               BaseMemRefType type, bool hasStack) {
+  auto empty = MemRefType::get({0}, type.getElementType(), AffineMap(),
+                               type.getMemorySpace());
+  Value nothing =
+      hasStack ? memref::AllocaOp::create(builder, loc, empty).getResult()
+               : memref::AllocOp::create(builder, loc, empty);
   auto ranked = dyn_cast<MemRefType>(type);
   if (!ranked)
     return memref::CastOp::create(builder, loc, type, nothing);
@@ -38,10 +39,13 @@ void bufferize::replacePoisonMemRefs(Operation *module) {
     auto poison = dyn_cast<ub::PoisonOp>(op);
     auto type = poison ? dyn_cast<BaseMemRefType>(poison.getType()) : nullptr;
     if (!type || (type.hasRank() && !cast<MemRefType>(type).isStrided()) ||
-        !op->getParentWithTrait<OpTrait::AutomaticAllocationScope>())
+        !op->getParentOfType<FunctionOpInterface>())
       return;
+    // An `async.func` may not allocate on the stack.
+    bool hasStack = op->getParentWithTrait<OpTrait::AutomaticAllocationScope>();
     OpBuilder builder(op);
-    poison.replaceAllUsesWith(createEmptyMemRef(builder, op->getLoc(), type));
+    poison.replaceAllUsesWith(
+        createEmptyMemRef(builder, op->getLoc(), type, hasStack));
     op->erase();
   });
 }

@@ -24,10 +24,10 @@ FailureOr<Functions> bufferize::prepare(Operation *module) {
     takeSnapshots(function.op, semantics, symbols);
     chooseDestinations(function.op, semantics);
   }
-  if (contents->hasMemRefs || !contents->graphs.empty())
+  if (contents->hasMemRefs) {
     replacePoisonMemRefs(module);
-  if (contents->hasMemRefs)
     assignMemRefs(functions);
+  }
 
   for (Function &function : functions.withWork()) {
     if (contents->hasAsynchronousOps)

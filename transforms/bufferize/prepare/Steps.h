@@ -42,7 +42,7 @@ void chooseDestinations(Operation *function, const Semantics &semantics);
 void takeSnapshots(Operation *function, const Semantics &semantics,
                    SymbolTableCollection &symbols);
 
-/// Replaces each poison memref by an empty one on the stack.
+/// Replaces each poison memref by an empty one.
 void replacePoisonMemRefs(Operation *module);
 
 /// Decides which of the program's memrefs the bufferizer frees, and marks them.
