@@ -2,19 +2,24 @@
 
 load("@llvm-project//mlir:tblgen.bzl", "gentbl_filegroup")
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
+load(":unity.bzl", "unity_source")
 
 visibility("//...")
 
 _PINNED = Label("//bazel:pinned_toolchain")
 _PRECOMPILED = Label("//bazel:precompiled")
+_FILE_BY_FILE = Label("//bazel:file_by_file")
 
 def _if_pinned(values):
     return select({_PINNED: values, "//conditions:default": []})
 
+def _uses_mlir(deps):
+    return any([str(dep).startswith("@llvm-project//mlir:") for dep in deps])
+
 def _options(copts, deps):
     """An embedder's compiler may warn of more than ours, and may not be Clang."""
     flags = ["-Wall", "-Wextra", "-Wno-unused-parameter", "-Werror"]
-    uses_mlir = any([str(dep).startswith("@llvm-project//mlir:") for dep in deps])
+    uses_mlir = _uses_mlir(deps)
     if uses_mlir:
         flags += ["-include-pch", "$(execpath %s)" % _PRECOMPILED]
     return {
@@ -22,12 +27,22 @@ def _options(copts, deps):
         "deps": deps + _if_pinned([_PRECOMPILED] if uses_mlir else []),
     }
 
-def braid_cc_library(name, copts = [], deps = [], **kwargs):
+def _sources(name, srcs, deps):
+    """Compiles a library as one file, unless the build is for editing it."""
+    if not _uses_mlir(deps) or len([src for src in srcs if not src.endswith(".h")]) < 2:
+        return {"srcs": srcs}
+    unity_source(name = name + "_unity", srcs = srcs, visibility = ["//visibility:private"])
+    return {
+        "srcs": select({_FILE_BY_FILE: srcs, "//conditions:default": [name + "_unity"]}),
+        "textual_hdrs": select({_FILE_BY_FILE: [], "//conditions:default": srcs}),
+    }
+
+def braid_cc_library(name, srcs = [], copts = [], deps = [], **kwargs):
     """A `cc_library` whose `hdrs` are included as `braid/<path from the root>`."""
     cc_library(
         name = name,
         include_prefix = "braid/" + native.package_name(),
-        **(_options(copts, deps) | kwargs)
+        **(_sources(name, srcs, deps) | _options(copts, deps) | kwargs)
     )
 
 def braid_cc_binary(name, copts = [], deps = [], **kwargs):

@@ -6,38 +6,37 @@
 #include "llvm/Support/Compiler.h"
 #include "llvm/Transforms/Instrumentation/AddressSanitizer.h"
 
-using namespace llvm;
-
 static constexpr bool isHostSanitized = LLVM_ADDRESS_SANITIZER_BUILD;
 
 /// The splitting of coroutines does not follow a pointer into a memref's
 /// descriptor, and would leave its memory on the stack across a suspension.
-static void markAllocasEscaped(Function &coroutine) {
+static void markAllocasEscaped(llvm::Function &coroutine) {
   llvm::Type *word =
       coroutine.getDataLayout().getIntPtrType(coroutine.getContext());
   // After `llvm.coro.begin`, or their contents would be copied to the frame.
-  BasicBlock &entry = coroutine.getEntryBlock();
-  for (Instruction &instruction : entry)
-    if (isa<AllocaInst>(instruction))
-      CastInst::CreatePointerCast(&instruction, word, "",
-                                  entry.getTerminator()->getIterator());
+  llvm::BasicBlock &entry = coroutine.getEntryBlock();
+  for (llvm::Instruction &instruction : entry)
+    if (llvm::isa<llvm::AllocaInst>(instruction))
+      llvm::CastInst::CreatePointerCast(&instruction, word, "",
+                                        entry.getTerminator()->getIterator());
 }
 
-void mlir::braid::sanitizeLikeHost(Module &code, TargetMachine &machine) {
+void mlir::braid::sanitizeLikeHost(llvm::Module &code,
+                                   llvm::TargetMachine &machine) {
   if (!isHostSanitized)
     return;
-  for (Function &function : code) {
+  for (llvm::Function &function : code) {
     if (!function.isDeclaration())
       function.addFnAttr(llvm::Attribute::SanitizeAddress);
     if (function.isPresplitCoroutine())
       markAllocasEscaped(function);
   }
 
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager components;
+  llvm::LoopAnalysisManager loops;
+  llvm::FunctionAnalysisManager functions;
+  llvm::CGSCCAnalysisManager components;
   llvm::ModuleAnalysisManager modules;
-  PassBuilder builder(&machine);
+  llvm::PassBuilder builder(&machine);
   builder.registerLoopAnalyses(loops);
   builder.registerFunctionAnalyses(functions);
   builder.registerCGSCCAnalyses(components);
@@ -45,12 +44,12 @@ void mlir::braid::sanitizeLikeHost(Module &code, TargetMachine &machine) {
   builder.crossRegisterProxies(loops, functions, components, modules);
 
   // The sanitizer skips a coroutine that has not been split, as this does.
-  ModulePassManager passes =
-      builder.buildO0DefaultPipeline(OptimizationLevel::O0);
-  AddressSanitizerOptions options;
+  llvm::ModulePassManager passes =
+      builder.buildO0DefaultPipeline(llvm::OptimizationLevel::O0);
+  llvm::AddressSanitizerOptions options;
   // That check keeps frames by thread, and a blocked task may change threads.
-  options.UseAfterReturn = AsanDetectStackUseAfterReturnMode::Never;
+  options.UseAfterReturn = llvm::AsanDetectStackUseAfterReturnMode::Never;
   // Collecting unused globals relies on symbols that a static linker defines.
-  passes.addPass(AddressSanitizerPass(options, /*UseGlobalGC=*/false));
+  passes.addPass(llvm::AddressSanitizerPass(options, /*UseGlobalGC=*/false));
   passes.run(code, modules);
 }

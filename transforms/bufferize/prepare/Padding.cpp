@@ -9,11 +9,11 @@ using namespace mlir::braid;
 using namespace mlir::braid::bufferize;
 
 /// The most updates between an empty tensor and the source of a pad.
-static constexpr unsigned maxChainLength = 16;
+static constexpr unsigned maxUpdates = 16;
 
 static bool isComputedInEmpty(Value value, Block *block) {
   for (unsigned length = 0; OpOperand *earlier = getUpdatedOperand(value);) {
-    if (earlier->getOwner()->getBlock() != block || ++length > maxChainLength)
+    if (earlier->getOwner()->getBlock() != block || ++length > maxUpdates)
       return false;
     value = earlier->get();
     if (value.getDefiningOp<tensor::EmptyOp>())

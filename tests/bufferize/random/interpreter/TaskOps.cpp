@@ -136,7 +136,7 @@ static void runExecute(Machine &m, Operation *op) {
 }
 
 /// The body runs at once up to its first await.
-static void runCall(Machine &m, async::CallOp op) {
+static void runAsyncCall(Machine &m, async::CallOp op) {
   Region &body =
       m.symbols.lookupNearestSymbolFrom(op, op.getCalleeAttr())->getRegion(0);
   if (!m.require(!body.empty(), "call of an external function"))
@@ -153,7 +153,7 @@ static void runCall(Machine &m, async::CallOp op) {
 void test::addTaskOps(OpTable &table) {
   table.add("braid.execute", runExecute);
   table.add("async.execute", runExecute);
-  table.add(runCall);
+  table.add(runAsyncCall);
   for (StringRef name :
        {"braid.await", "async.await", "async.await_all", "async.runtime.await"})
     table.add(name, runAwait);
