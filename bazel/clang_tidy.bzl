@@ -1,6 +1,7 @@
 """Runs clang-tidy as build actions, so that only changed files are checked again."""
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
+load("@rules_cc//cc:defs.bzl", "CcInfo", "cc_common")
 load(":compile_flags.bzl", "compile_flags")
 
 visibility("//...")

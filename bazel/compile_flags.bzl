@@ -1,6 +1,7 @@
 """The flags of a C++ compile action, for rules that run a compiler themselves."""
 
 load("@bazel_tools//tools/build_defs/cc:action_names.bzl", "ACTION_NAMES")
+load("@rules_cc//cc:defs.bzl", "cc_common")
 
 visibility("//...")
 

@@ -1,6 +1,7 @@
 """Tests that C++ which must not compile gets the errors that its comments expect."""
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
+load("@rules_cc//cc:defs.bzl", "CcInfo")
 load(":compile_flags.bzl", "compile_flags")
 
 visibility("//...")

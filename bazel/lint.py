@@ -6,9 +6,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-# rules_cc moved these two out of Bazel in a version that Bazel 7 does not fetch by default.
-BAZEL_7 = "-warnings=-native-cc-common,-native-cc-info"
-
 
 def files(*patterns: str) -> list[str]:
     command = ["git", "ls-files", "--cached", "--others", "--exclude-standard", "--", *patterns]
@@ -32,7 +29,7 @@ def main() -> int:
     commands = [
         ["clang-format", *(["-i"] if fix else ["--dry-run", "--Werror"]), *cxx],
         *([["buildifier", "-mode=fix", *starlark]] if fix else []),
-        ["buildifier", "-mode=check", "-lint=warn", BAZEL_7, *starlark],
+        ["buildifier", "-mode=check", "-lint=warn", *starlark],
         ["ruff", "format", "--quiet", *([] if fix else ["--diff"])],
         ["ruff", "check", "--quiet", *(["--fix"] if fix else [])],
         ["python3", "-m", "mypy", "--no-error-summary", *typed],

@@ -1,5 +1,7 @@
 """Makes a test target of each lit file."""
 
+load(":script_test.bzl", "script_test")
+
 _LIT = Label("@llvm-project//llvm:lit")
 _CONFIG = Label("//bazel:lit.cfg.py")
 
@@ -23,10 +25,9 @@ def lit_tests(name, srcs, tools, data = [], substitutions = {}, **kwargs):
     paths = ["--param=tool%d=$(rootpath %s)" % pair for pair in enumerate(tools)]
     paths += ["--param=%%%s=$(rootpath %s)" % pair for pair in substitutions.items()]
     for src in srcs:
-        # buildifier: disable=native-sh-test
-        native.sh_test(
+        script_test(
             name = src + ".test",
-            srcs = [Label("//bazel:run_lit.sh")],
+            script = Label("//bazel:run_lit.sh"),
             args = ["$(rootpath %s)" % label for label in (_LIT, _CONFIG, src)] + paths,
             data = depset([src] + data + substitutions.values()).to_list() +
                    [_LIT, _CONFIG] + tools,

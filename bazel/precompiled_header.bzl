@@ -1,6 +1,7 @@
 """Parses MLIR's headers once, which makes most files compile three times as fast."""
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
+load("@rules_cc//cc:defs.bzl", "CcInfo", "cc_common")
 load(":compile_flags.bzl", "compile_flags")
 
 visibility("//...")
