@@ -8,6 +8,7 @@ from pathlib import Path
 
 
 def files(*patterns: str) -> list[str]:
+    patterns += (":!tests/embedding/release",)  # It stays as it was released.
     command = ["git", "ls-files", "--cached", "--others", "--exclude-standard", "--", *patterns]
     return [
         path

@@ -1,26 +1,69 @@
 #!/usr/bin/env bash
-# Builds and tests examples/downstream outside the checkout, against the committed Braid.
-# Usage: run.sh workspace | bzlmod | own-llvm PREFIX
+# Builds and tests the downstream project outside the checkout, against the committed Braid.
+# Usage: run.sh [--quick] workspace | bzlmod | own-llvm PREFIX
+#
+# --quick analyses everything, and compiles only what shows that the set-up works.
+# $BAZEL names another Bazel than the pinned one. It fetches its rule sets as it usually does.
 set -euo pipefail
 
+usage() {
+  echo "usage: $0 [--quick] workspace | bzlmod | own-llvm PREFIX" >&2
+  exit 2
+}
+
+quick=false
+if [[ ${1:-} == --quick ]]; then
+  quick=true
+  shift
+fi
+case "${1:-}:$#" in
+workspace:1 | bzlmod:1 | own-llvm:2) ;;
+*) usage ;;
+esac
+
 braid=$(cd "$(dirname "$0")/../.." && pwd)
+
+# release/ is examples/downstream as commit 74e7ffa had it. This is git's hash of that folder.
+release=fbe9ef63e68ddb1529db101912281fd7532f0d59
+if [[ $(git -C "$braid" rev-parse HEAD:tests/embedding/release) != "$release" ]]; then
+  echo "error: tests/embedding/release has changed; it must build as it was released" >&2
+  exit 1
+fi
+
+bazel() {
+  if [[ ${BAZEL:-} ]]; then
+    command "$BAZEL" "$@"
+  else
+    "$braid/bazelw" "--bazelrc=$braid/bazel/strict.bazelrc" "$@"
+  fi
+}
+
 scratch=$(mktemp -d)
-cp -r "$braid/examples/downstream" "$scratch/project"
+mkdir "$scratch/project"
 cd "$scratch/project"
-trap '"$braid/bazelw" clean --expunge >/dev/null 2>&1; rm -rf "$scratch"' EXIT
+trap 'bazel clean --expunge >/dev/null 2>&1 || true; rm -rf "$scratch"' EXIT
 
-# Nothing here is for Braid's sake: it keeps Bazel from downloading its own rule sets.
-flags=(--noshow_progress --show_result=0 --test_output=errors "--disk_cache=~/.cache/braid/disk"
-  --incompatible_strict_action_env)
-offline_workspace=(--noenable_bzlmod "--override_repository=rules_cc=$braid/third_party/rules_cc"
-  "--override_repository=rules_java_builtin=$braid/third_party/no_java")
+common=(--noshow_progress --show_result=0 --test_output=errors)
+if [[ ! ${BAZEL:-} ]]; then
+  common+=("--disk_cache=~/.cache/braid/disk" --incompatible_strict_action_env
+    --nolegacy_external_runfiles)
+fi
 
-offline_bzlmod() {
+# The overrides in these two are not for Braid's sake: they keep Bazel 7 from downloading its own
+# rule sets.
+use_workspace() {
+  flags=("${common[@]}" --noenable_bzlmod --enable_workspace)
+  [[ ${BAZEL:-} ]] || flags+=("--override_repository=rules_cc=$braid/third_party/rules_cc"
+    "--override_repository=rules_java_builtin=$braid/third_party/no_java")
+}
+
+use_bzlmod() {
+  flags=("${common[@]}" --noenable_workspace --lockfile_mode=off)
+  [[ ! ${BAZEL:-} ]] || return 0
   local name modules=$scratch/modules
   mkdir "$modules"
   cp -r "$braid/third_party/rules_cc" "$modules/rules_cc"
-  cp -r "$("$braid/bazelw" info --noenable_bzlmod install_base)/platforms" "$modules/platforms"
-  flags+=(--noenable_workspace --lockfile_mode=off)
+  cp -r "$(bazel info --noenable_bzlmod install_base)/platforms" "$modules/platforms"
   for name in apple_support buildozer platforms protobuf rules_cc rules_java rules_license \
     rules_proto rules_python zlib; do
     mkdir -p "$modules/$name"
@@ -31,66 +74,74 @@ offline_bzlmod() {
     >>"$modules/platforms/MODULE.bazel"
 }
 
-run_tests() { "$braid/bazelw" test "${flags[@]}" "$@" //...; }
+# Lays out the project in FOLDER of the checkout. All share one output base, so Braid compiles once.
+lay_out() {
+  echo "-- $1"
+  find . -mindepth 1 -delete
+  git -C "$braid" archive "HEAD:$1" | tar --extract --touch
+  sed -i -e "s|BRAID_COMMIT|$(git -C "$braid" rev-parse HEAD)|; s|BRAID_REMOTE|file://$braid|" \
+    WORKSPACE MODULE.bazel
+}
 
-# Fails if Bazel fetched a repository whose name matches. Any other arguments are Bazel's.
+use_archive() {
+  git -C "$braid" archive --output="$scratch/braid.tar" HEAD
+  sed -i -e 's/repo:git.bzl/repo:http.bzl/; s/git_repository/http_archive/' \
+    -e 's/git_override/archive_override/; /commit = /d' \
+    -e "s|remote = .*|urls = [\"file://$scratch/braid.tar\"],|" WORKSPACE MODULE.bazel
+}
+
+# Tests the project, and builds any other targets given. With --quick, it builds only SMALL.
+check() {
+  if $quick; then
+    bazel build "${flags[@]}" --nobuild //... "${@:2}"
+    bazel build "${flags[@]}" "$1"
+  else
+    bazel test "${flags[@]}" //... "${@:2}"
+  fi
+}
+
+# Fails if Bazel fetched a repository whose name matches.
 refuse_fetched() {
   local external
-  external="$("$braid/bazelw" info "${flags[@]}" "${@:2}" output_base)/external"
-  if find "$external" -mindepth 1 -maxdepth 1 -type d | grep -E "($1)\$"; then
+  external="$(bazel info "${flags[@]}" output_base)/external"
+  if find "$external/" -mindepth 1 -maxdepth 1 ! -name '*.marker' | grep -E "($1)\$"; then
     echo "error: that should not have been fetched" >&2
     exit 1
   fi
 }
 
-# Points FILE at a git URL, tests, then points it at an archive and tests again.
-test_both_sources() {
-  run_tests
-  git -C "$braid" archive --output="$scratch/braid.tar" HEAD
-  sed -i -e 's/repo:git.bzl/repo:http.bzl/; s/git_repository/http_archive/' \
-    -e 's/git_override/archive_override/; /commit = /d' \
-    -e "s|remote = .*|urls = [\"file://$scratch/braid.tar\"],|" "$1"
-  run_tests
+if [[ $1 != own-llvm ]]; then
+  "use_$1"
+  lay_out tests/embedding/release
+  bazel test "${flags[@]}" //:syntax
+  check //:tally-parse
+  lay_out examples/downstream
+  use_archive
+  check //:tally-parse
   refuse_fetched 'onetbb|openblas|braid_lint'
-}
+  exit
+fi
 
-sed -i -e "s|BRAID_COMMIT|$(git -C "$braid" rev-parse HEAD)|; s|BRAID_REMOTE|file://$braid|" \
-  WORKSPACE MODULE.bazel
-
-case "$1" in
-workspace)
-  flags+=("${offline_workspace[@]}")
-  began=$SECONDS
-  "$braid/bazelw" test "${flags[@]}" //:syntax
-  echo "A project that uses only the prebuilt MLIR passed its first test in $((SECONDS - began)) s."
-  test_both_sources WORKSPACE
-  ;;
-bzlmod)
-  offline_bzlmod
-  test_both_sources MODULE.bazel
-  ;;
-own-llvm)
-  own="load(\"@braid//third_party/llvm:repo.bzl\", \"prebuilt_llvm\")"
-  own+="\nprebuilt_llvm(name = \"llvm-project\", path = \"$2\")"
-  sed -i "s|^braid_repositories()|$own\n&|" WORKSPACE
-  flags+=(--repo_env=CC=gcc --cxxopt=-std=c++17 --cxxopt=-fno-exceptions --cxxopt=-fno-rtti)
-  run_tests "${offline_workspace[@]}" --keep_going @braid//transforms:register @braid//runtime/...
-  refuse_fetched braid_sdk "${offline_workspace[@]}"
-
-  # The same code would compile again under Bzlmod, so one library stands for the rest.
-  sed -i '/^use_repo/d; /^register_toolchains/d' MODULE.bazel
-  cat >>MODULE.bazel <<END
-prebuilt_llvm = use_repo_rule("@braid//third_party/llvm:repo.bzl", "prebuilt_llvm")
-prebuilt_llvm(name = "llvm-project", path = "$2")
+common+=(--repo_env=CC=gcc --cxxopt=-std=c++17 --cxxopt=-fno-exceptions --cxxopt=-fno-rtti)
+lay_out examples/downstream
+own="prebuilt_llvm(name = \"llvm-project\", path = \"$2\")"
+rule='"@braid//third_party/llvm:repo.bzl", "prebuilt_llvm"'
+sed -i "s|^braid_repositories()|load($rule)\n$own\n&|" WORKSPACE
+sed -i '/^use_repo/d; /^register_toolchains/d' MODULE.bazel
+cat >>MODULE.bazel <<END
+prebuilt_llvm = use_repo_rule($rule)
+$own
 override_repo(braid, "llvm-project")
 END
-  offline_bzlmod
-  "$braid/bazelw" build "${flags[@]}" --nobuild //... @braid//transforms:register
-  "$braid/bazelw" build "${flags[@]}" @braid//transforms/runtime_calls
+
+use_bzlmod
+check @braid//transforms/runtime_calls @braid//transforms:register \
+  @braid//tools:braid-opt @braid//tools:braid-run
+refuse_fetched braid_sdk
+
+# The same code would compile again, and Bazel 9 has no WORKSPACE.
+if [[ ! ${BAZEL:-} ]]; then
+  use_workspace
+  bazel build "${flags[@]}" --nobuild //... @braid//transforms:register @braid//runtime/...
   refuse_fetched braid_sdk
-  ;;
-*)
-  echo "usage: $0 workspace | bzlmod | own-llvm PREFIX" >&2
-  exit 2
-  ;;
-esac
+fi
