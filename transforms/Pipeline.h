@@ -5,8 +5,9 @@ namespace mlir {
 class OpPassManager;
 
 namespace braid {
+struct BufferizeOptions;
 
-/// As the options of `--braid-bufferize`.
+/// As the options of `--braid-bufferize` of the same names.
 struct PipelineOptions {
   bool remarks = false;
   bool strictLoops = false;
@@ -14,6 +15,10 @@ struct PipelineOptions {
 
 /// Adds the passes of `--braid-pipeline` to a pass manager on a module.
 void buildPipeline(OpPassManager &passes, PipelineOptions options = {});
+
+/// The same, with any of the bufferizer's options. Hooks can create ops only of
+/// dialects that the bufferizer depends on, or that are loaded beforehand.
+void buildPipelineWith(OpPassManager &passes, const BufferizeOptions &options);
 
 /// Registers `--braid-pipeline`.
 void registerPipeline();

@@ -8,8 +8,9 @@ func.func @unknown_op(%t: tensor<4xf32>) {
 
 // -----
 
-// expected-error @below {{'tensor<4xf32, "packed">' has an encoding}}
-func.func @encoding(%t: tensor<4xf32, "packed">) {
+#sparse = #sparse_tensor.encoding<{map = (i) -> (i : compressed)}>
+// expected-error @below {{is sparse; run --sparsification first}}
+func.func @sparse(%t: tensor<4xf32, #sparse>) {
   return
 }
 

@@ -1,12 +1,14 @@
 include "mlir/Pass/PassBase.td"
 
-class BufferizerPass<string flag> : Pass<flag, "::mlir::ModuleOp"> {
+class BufferizerPass<string flag, string root = "::mlir::ModuleOp">
+    : Pass<flag, root> {
   let dependentDialects = [
     "::mlir::affine::AffineDialect",
     "::mlir::arith::ArithDialect",
     "::mlir::braid::bufferize::InternalDialect",
     "::mlir::bufferization::BufferizationDialect",
     "::mlir::cf::ControlFlowDialect",
+    "::mlir::func::FuncDialect",
     "::mlir::linalg::LinalgDialect",
     "::mlir::memref::MemRefDialect",
     "::mlir::scf::SCFDialect",
@@ -27,7 +29,12 @@ defvar printing = [
          "Print each function's plan to standard error">,
 ];
 
-def BufferizePass : BufferizerPass<"braid-bufferize"> {
+class WithoutEffect<string name, string flag, string type, string default>
+    : Option<name, flag, type, default, "Accepted, and has no effect">;
+class Refused<string name, string flag, string type, string default>
+    : Option<name, flag, type, default, "An error that names the alternative">;
+
+def BufferizePass : BufferizerPass<"braid-bufferize", ""> {
   let summary = "Turns tensors into buffers, and reuses and frees them";
   let description = [{
     Replaces `--one-shot-bufferize` with its hoisting and deallocation passes,
@@ -36,12 +43,65 @@ def BufferizePass : BufferizerPass<"braid-bufferize"> {
     serves the next allocation, so an iteration allocates nothing. Every
     allocation is freed once.
 
-    Any op with `BufferizableOpInterface` takes part, and any other op on
-    tensors is an error. A function that outside code can call borrows its
+    By default, any op with `BufferizableOpInterface` takes part, and any other
+    op on tensors is an error. A function that outside code can call borrows its
     arguments and gives its results to the caller, all with identity layouts.
-    See docs/bufferization.md.
+    Run on a function, the pass changes only its body. See docs/bufferization.md,
+    and for the options docs/migration.md.
   }];
-  let options = reporting;
+  // Released code initializes the first two by position.
+  let options = reporting # [
+    Option<"frees", "frees", "bool", "true",
+           "Free each buffer after its last use">,
+    Option<"writableArguments", "writable-arguments", "bool", "false",
+           "Let public and external functions write their tensor arguments">,
+    Option<"resultsMayAlias", "results-may-alias", "bool", "false",
+           "Let a public function return an argument without a copy">,
+    Option<"allowUnknownOps", "allow-unknown-ops", "bool", "false",
+           "Leave ops that cannot be bufferized on tensors">,
+    Option<"dialectFilter", "dialect-filter", "std::string", "\"\"",
+           "Bufferize only the ops of these dialects, separated by commas">,
+    Option<"bufferizeFunctionBoundaries", "bufferize-function-boundaries",
+           "bool", "true", "Turn the tensors in signatures into memrefs">,
+    Option<"functionBoundaryTypeConversion",
+           "function-boundary-type-conversion", "std::string",
+           "\"identity-layout-map\"",
+           "The layouts in signatures: identity-layout-map, "
+           "fully-dynamic-layout-map or infer-layout-map">,
+    Option<"unknownTypeConversion", "unknown-type-conversion", "std::string",
+           "\"fully-dynamic-layout-map\"",
+           "The layout taken for a tensor that stays: fully-dynamic-layout-map "
+           "or identity-layout-map">,
+    Option<"bufferAlignment", "buffer-alignment", "unsigned", "64",
+           "The alignment of buffers and constants in bytes, or 0 for none">,
+    Option<"mustInferMemorySpace", "must-infer-memory-space", "bool", "false",
+           "Refuse a tensor whose memory space the input does not give">,
+    Option<"useEncodingForMemorySpace", "use-encoding-for-memory-space", "bool",
+           "false", "Take a tensor's encoding as its memory space">,
+    WithoutEffect<"allowReturnAllocsFromLoops",
+                  "allow-return-allocs-from-loops", "bool", "false">,
+    WithoutEffect<"analysisHeuristic", "analysis-heuristic", "std::string",
+                  "\"bottom-up\"">,
+    WithoutEffect<"checkParallelRegions", "check-parallel-regions", "bool",
+                  "true">,
+    WithoutEffect<"copyBeforeWrite", "copy-before-write", "bool", "false">,
+    WithoutEffect<"noAnalysisFuncFilter", "no-analysis-func-filter",
+                  "std::string", "\"\"">,
+    Refused<"analysisFuzzerSeed", "analysis-fuzzer-seed", "unsigned", "0">,
+    Refused<"dumpAliasSets", "dump-alias-sets", "bool", "false">,
+    Refused<"printConflicts", "print-conflicts", "bool", "false">,
+    Refused<"testAnalysisOnly", "test-analysis-only", "bool", "false">,
+  ];
+}
+
+def WritableArgumentsPass : Pass<"braid-writable-arguments"> {
+  let summary = "Marks the tensor arguments of public functions as writable";
+  let description = [{
+    Sets `bufferization.writable` on each that has no such attribute.
+    `--braid-pipeline=writable-arguments` starts with this, so that the passes
+    before the bufferizer keep what is materialized in an argument.
+  }];
+  let dependentDialects = ["::mlir::bufferization::BufferizationDialect"];
 }
 
 def BufferizePreparePass : BufferizerPass<"braid-bufferize-prepare"> {

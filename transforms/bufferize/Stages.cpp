@@ -1,6 +1,7 @@
 #include "Stages.h"
 
 #include "braid/transforms/bufferize/ir/Ops.h"
+#include "mlir/IR/Verifier.h"
 
 using namespace mlir;
 using namespace mlir::braid;
@@ -19,6 +20,10 @@ static bool isAllowedAfter(Stage stage, Operation *op) {
     return false;
   if (isa<AllocOp, MemCopyOp>(op))
     return stage == Stage::ToMemRef || stage == Stage::Storage;
+  if (isa<FreeOp>(op))
+    return stage == Stage::Storage;
+  if (isHidden(op))
+    return false;
   if (isa<DestinationOp>(op))
     return stage == Stage::InPlace;
   if (isa<GiveOp>(op))
@@ -27,12 +32,21 @@ static bool isAllowedAfter(Stage stage, Operation *op) {
          !isa_and_present<InternalDialect>(op->getDialect());
 }
 
-LogicalResult bufferize::verifyAfter(Stage stage, ModuleOp module) {
+LogicalResult bufferize::verifyAfter(Stage stage, Operation *root) {
   auto visit = [&](Operation *op) -> WalkResult {
     if (isAllowedAfter(stage, op))
       return WalkResult::advance();
     return op->emitOpError("cannot be in the output of --braid-bufferize-")
            << getName(stage);
   };
-  return failure(module.walk(visit).wasInterrupted());
+  return failure(root->walk(visit).wasInterrupted());
+}
+
+bool bufferize::hasPassed([[maybe_unused]] Stage stage,
+                          [[maybe_unused]] Operation *root,
+                          LogicalResult result) {
+  assert((failed(result) ||
+          (succeeded(verify(root)) && succeeded(verifyAfter(stage, root)))) &&
+         "the stage left invalid IR");
+  return succeeded(result);
 }

@@ -10,8 +10,12 @@ enum class Stage { Prepare, InPlace, ToMemRef, Storage, Finalize };
 /// As in the stage's flag.
 StringRef getName(Stage stage);
 
-/// Reports the first op that cannot be in a module after `stage`.
-LogicalResult verifyAfter(Stage stage, ModuleOp module);
+/// Reports the first op that cannot be under `root` after `stage`.
+LogicalResult verifyAfter(Stage stage, Operation *root);
+
+/// Whether `result` is success. With assertions, also checks what `stage`
+/// promises.
+bool hasPassed(Stage stage, Operation *root, LogicalResult result);
 
 } // namespace mlir::braid::bufferize
 

@@ -65,7 +65,8 @@ void FunctionGraph::sort() {
 
 FunctionGraph::FunctionGraph(Operation *root) {
   addFunctions(root);
-  findUses(root, byOp);
+  if (!isa<FunctionOpInterface>(root))
+    findUses(root, byOp);
   sort();
 }
 

@@ -31,6 +31,8 @@ public:
     unsigned component = 0;
   };
 
+  /// If `root` is a function, its calls are not followed: that would read all
+  /// the symbols beside it.
   explicit FunctionGraph(Operation *root);
 
   /// For a client with another idea of what a call is. `findCallees` sees each

@@ -23,6 +23,19 @@ inline BitVector findWritableArguments(FunctionOpInterface function) {
   return found;
 }
 
+/// The tensor arguments whose attributes do not say whether they are written.
+inline BitVector findUnmarkedTensors(FunctionOpInterface function) {
+  using bufferization::BufferizationDialect;
+  BitVector found;
+  for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
+    found.push_back(
+        isa<TensorType>(type) &&
+        !function.getArgAttr(index, BufferizationDialect::kWritableAttrName) &&
+        !function.getArgAttr(index,
+                             BufferizationDialect::kBufferAccessAttrName));
+  return found;
+}
+
 } // namespace mlir::braid
 
 #endif // BRAID_TRANSFORMS_SUPPORT_WRITABLEARGUMENTS_H

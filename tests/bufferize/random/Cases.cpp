@@ -2,6 +2,7 @@
 
 #include "Isolate.h"
 #include "LinalgTransforms.h"
+#include "Variations.h"
 
 #include "braid/tests/bufferize/random/generator/Generator.h"
 #include "braid/tests/bufferize/random/shrinker/Shrinker.h"
@@ -69,6 +70,8 @@ Case test::makeCase(unsigned seed, MLIRContext &context) {
     result.pipeline = "braid-inline";
   if (!isStock && random() % 3 == 0)
     transform(result, random);
+  if (!isStock && percent < 90 && result.program && random() % 5 < 2)
+    varyOptions(result, random);
   return result;
 }
 

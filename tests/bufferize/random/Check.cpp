@@ -1,6 +1,7 @@
 #include "Check.h"
 
 #include "Isolate.h"
+#include "Variations.h"
 
 #include "braid/tests/bufferize/random/interpreter/Interpreter.h"
 #include "braid/tests/bufferize/random/shrinker/Shrinker.h"
@@ -74,6 +75,14 @@ static Verdict compare(const Outcome &expected, const Outcome &found) {
                         describe(wrong, found), describe(right, expected))};
 }
 
+static bool mayBeRefused(ModuleOp program, StringRef pipeline,
+                         const Verdict &error) {
+  StringRef message = error.detail;
+  return program->hasAttr(mayRefuse) ||
+         (isPartial(pipeline) && (message.contains("cannot stay on tensors") ||
+                                  message.contains("in place, but")));
+}
+
 Verdict test::checkHere(ModuleOp program, StringRef pipeline) {
   Outcome expected = interpret(program, Schedule::TasksFirst);
   if (!expected.fault.empty())
@@ -82,7 +91,7 @@ Verdict test::checkHere(ModuleOp program, StringRef pipeline) {
   OwningOpRef<ModuleOp> result = program.clone();
   if (std::optional<Verdict> error =
           compile(*result, pipeline, /*verifies=*/true)) {
-    if (!program->hasAttr(mayRefuse) ||
+    if (!mayBeRefused(program, pipeline, *error) ||
         !StringRef(error->failure).starts_with("error: "))
       return *error;
     // An error of the verifier is no refusal.
@@ -92,8 +101,9 @@ Verdict test::checkHere(ModuleOp program, StringRef pipeline) {
                                                : *error;
   }
 
-  bool frees = pipeline.contains("braid-bufferize") ||
-               pipeline.contains("braid-pipeline");
+  bool frees = (pipeline.contains("braid-bufferize") ||
+                pipeline.contains("braid-pipeline")) &&
+               !isPartial(pipeline) && !pipeline.contains("frees=false");
   for (Schedule schedule : {Schedule::TasksFirst, Schedule::TasksLast}) {
     Outcome found = interpret(*result, schedule);
     Verdict verdict = compare(expected, found);

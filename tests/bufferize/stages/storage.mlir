@@ -9,9 +9,9 @@ module attributes {braid_internal.stage = "to-memref"} {
 // CHECK-LABEL: func.func @last_use(
 // CHECK:         %[[TAKEN:.*]] = memref.alloc
 // CHECK-NEXT:    braid_internal.keep_alive %[[M:.*]] :
-// CHECK-NEXT:    memref.dealloc %[[M]]
+// CHECK-NEXT:    braid_internal.free %[[M]]
 // CHECK-NEXT:    memref.store %arg0, %[[TAKEN]]
-// CHECK-NEXT:    memref.dealloc %[[TAKEN]]
+// CHECK-NEXT:    braid_internal.free %[[TAKEN]]
 // PLAN:        @last_use:
 // PLAN-NEXT:     #0: memref<4xi32> is %0
 // PLAN-NEXT:     #1: memref<4xi32> is %1
@@ -45,7 +45,7 @@ func.func @results(%borrowed: !M) -> (!M, !M) {
 // CHECK-NEXT:    %[[M:.*]] = braid_internal.alloc
 // CHECK-NEXT:    linalg.fill
 // CHECK-NEXT:    linalg.add ins(%[[M]], %[[M]] : {{.*}}) outs(%[[M]]
-// CHECK-NEXT:    memref.dealloc %[[M]]
+// CHECK-NEXT:    braid_internal.free %[[M]]
 func.func @overwrites_input(%v: i32) {
   %in = braid_internal.alloc() because new_tensor : !M
   linalg.fill ins(%v : i32) outs(%in : !M)
@@ -60,9 +60,9 @@ func.func @overwrites_input(%v: i32) {
 // CHECK-NEXT:      braid_internal.memcpy %[[M]], %[[NEXT]]
 // CHECK-NEXT:      scf.yield %[[NEXT]], %[[M]]
 // CHECK-NEXT:    }
-// CHECK-NEXT:    memref.dealloc %[[R]]#1
+// CHECK-NEXT:    braid_internal.free %[[R]]#1
 // CHECK-NEXT:    braid_internal.keep_alive %[[R]]#0
-// CHECK-NEXT:    memref.dealloc %[[R]]#0
+// CHECK-NEXT:    braid_internal.free %[[R]]#0
 // PLAN:        @two_buffers:
 // PLAN:          before %1 = scf.for {{.*}}: allocate #[[#SPARE:]]
 // PLAN-NEXT:     before %2 = braid_internal.alloc {{.*}}: reuse #[[#NEXT:]]
@@ -82,7 +82,7 @@ func.func @two_buffers(%n: index) {
 // CHECK-LABEL: func.func @grows(
 // CHECK:         scf.for {{.*}} iter_args(%[[SPARE:.*]] = %{{.*}}) ->
 // CHECK:           %[[GROWN:.*]] = scf.if
-// CHECK:             memref.dealloc %[[SPARE]]
+// CHECK:             braid_internal.free %[[SPARE]]
 // CHECK-NEXT:        braid_internal.alloc(%{{.*}}) because growth
 // CHECK:           memref.reinterpret_cast %[[GROWN]] to offset: [0], sizes: [%arg1]
 // PLAN:        @grows:
@@ -109,7 +109,7 @@ func.func private @callee(%v: i32) attributes {braid_internal.convention = #brai
 // CHECK-NEXT:    scf.for
 // CHECK-NEXT:      call @callee(%arg0, %[[SPARE]])
 // CHECK-NEXT:    }
-// CHECK-NEXT:    memref.dealloc %[[SPARE]]
+// CHECK-NEXT:    braid_internal.free %[[SPARE]]
 // PLAN:        @lends:
 // PLAN:          before func.call {{.*}}: lend #0, get back
 func.func @lends(%v: i32, %n: index) {

@@ -12,10 +12,13 @@ static ArrayRef<int64_t> getList(DenseI64ArrayAttr list) {
   return list ? list.asArrayRef() : ArrayRef<int64_t>();
 }
 
-static Function load(FunctionOpInterface op) {
+static Function load(FunctionOpInterface op, const BufferizeOptions &options) {
   Function function{op};
   function.hasWork = !op.isExternal();
   function.writesArgument = findWritableArguments(op);
+  // An external function cannot have the attribute that the others get.
+  if (options.writableArguments && op.isExternal())
+    function.writesArgument |= findUnmarkedTensors(op);
   function.ignoresArgument.resize(op.getNumArguments());
   function.aliasedArgument.resize(op.getNumResults());
   auto convention = op->getAttrOfType<ConventionAttr>(conventionName);
@@ -37,11 +40,17 @@ static Function load(FunctionOpInterface op) {
   return function;
 }
 
-Functions::Functions(const FunctionGraph &graph) {
+Functions::Functions(const FunctionGraph &graph,
+                     const BufferizeOptions &options, Selection selection)
+    : selection(std::move(selection)), options(&options) {
   for (FunctionGraph::Node *node : graph.getPostOrder()) {
     indices[node->op] = functions.size();
-    functions.emplace_back(load(node->op)).knowsCallers =
-        node->op.isPrivate() && !node->hasOtherUses;
+    Function &function = functions.emplace_back(load(node->op, options));
+    function.keepsSignature = this->selection.keptFunctions.contains(node->op);
+    if (function.keepsSignature)
+      function.writesArgument.reset();
+    else
+      function.knowsCallers = node->op.isPrivate() && !node->hasOtherUses;
   }
   LoopFinder loops;
   for (auto [node, function] :
@@ -49,6 +58,13 @@ Functions::Functions(const FunctionGraph &graph) {
     function.isCalledInLoop = llvm::any_of(node->callers, [&](auto &call) {
       return lookup(call.caller->op)->isCalledInLoop || loops.isInLoop(call.op);
     });
+}
+
+bufferization::BufferizationOptions Functions::getModelOptions() const {
+  auto forModels =
+      static_cast<const bufferization::BufferizationOptions &>(*options);
+  forModels.opFilter = {};
+  return forModels;
 }
 
 void Functions::store() {

@@ -1,9 +1,22 @@
 #ifndef BRAID_TRANSFORMS_BUFFERIZE_ANALYSIS_FUNCTIONS_H
 #define BRAID_TRANSFORMS_BUFFERIZE_ANALYSIS_FUNCTIONS_H
 
+#include "braid/transforms/bufferize/Options.h"
 #include "braid/transforms/support/FunctionGraph.h"
 
 namespace mlir::braid::bufferize {
+
+/// What the options leave on tensors, apart from single ops.
+struct Selection {
+  /// Something does.
+  bool isPartial = false;
+  /// The pass runs on one function, and may not look at the others.
+  bool isAnchored = false;
+  /// The tensors in the types of function values stay.
+  bool keepsFunctionTypes = false;
+  /// The functions whose signatures stay.
+  DenseSet<Operation *> keptFunctions = {};
+};
 
 struct Function {
   FunctionOpInterface op;
@@ -14,6 +27,9 @@ struct Function {
   bool isInternal = false;
   /// It is private, and only direct calls from beside it name it.
   bool knowsCallers = false;
+  bool keepsSignature = false;
+  /// It is not internal, yet a result that lies in an argument is not copied.
+  bool mayReturnArguments = false;
   bool isCalledInLoop = false;
   /// False if the function is known to have no buffer of the bufferizer's.
   bool hasWork = false;
@@ -27,15 +43,21 @@ struct Function {
     /// The result is the argument, updated or not, rather than a view of it.
     bool isSame;
   };
-  /// For each result of an internal function, the argument that it lies in.
+  /// For each result, the argument that it lies in.
   SmallVector<std::optional<Alias>> aliasedArgument = {};
+  bool mayAlias() const { return isInternal || mayReturnArguments; }
 };
 
 /// The functions of a module, callees before their callers.
 class Functions {
 public:
   /// Takes each function's convention from its attributes.
-  explicit Functions(const FunctionGraph &graph);
+  Functions(const FunctionGraph &graph, const BufferizeOptions &options,
+            Selection selection = {});
+
+  const BufferizeOptions &getOptions() const { return *options; }
+  /// The options for models, which ask the filter about ops that take part.
+  bufferization::BufferizationOptions getModelOptions() const;
 
   /// Writes those attributes, for a stage that runs alone.
   void store();
@@ -51,7 +73,8 @@ public:
 
   /// Null if `op` is not a direct call of a function.
   Function *getCallee(Operation *op) {
-    return lookup(resolveDirectCall(op, *symbols));
+    return selection.isAnchored ? nullptr
+                                : lookup(resolveDirectCall(op, *symbols));
   }
 
   /// The callee of `op` if it is internal, or else null.
@@ -60,7 +83,10 @@ public:
     return callee && callee->isInternal ? callee : nullptr;
   }
 
+  Selection selection;
+
 private:
+  const BufferizeOptions *options;
   std::vector<Function> functions;
   DenseMap<Operation *, unsigned> indices;
   std::unique_ptr<SymbolTableCollection> symbols =

@@ -156,8 +156,8 @@ Semantics::getAliases(OpOperand &operand) const {
     for (auto alias : model.getAliasingValues(operand, state))
       if (alias.value.getDefiningOp() == op)
         results.addAlias(alias);
-  Function *callee = model ? nullptr : functions.getInternalCallee(op);
-  if (!callee)
+  Function *callee = model ? nullptr : functions.getCallee(op);
+  if (!callee || !callee->mayAlias())
     return results;
   MutableOperandRange arguments =
       cast<CallOpInterface>(op).getArgOperandsMutable();
@@ -183,7 +183,7 @@ bool Semantics::isWritable(Value value) const {
         return isa<tensor::ParallelInsertSliceOp>(use.getOwner()) &&
                use.getOperandNumber() == 1;
       });
-  BufferizableOpInterface model =
-      getModel(bufferization::getOwnerOfValue(value));
-  return !model || model.isWritable(value, state);
+  Operation *owner = bufferization::getOwnerOfValue(value);
+  BufferizableOpInterface model = getModel(owner);
+  return model ? model.isWritable(value, state) : !isHidden(owner);
 }

@@ -19,7 +19,8 @@ struct Access {
 class Semantics {
 public:
   explicit Semantics(Functions &functions)
-      : functions(functions), state(options) {}
+      : functions(functions), options(functions.getModelOptions()),
+        state(options) {}
 
   Access getAccess(OpOperand &operand) const;
 

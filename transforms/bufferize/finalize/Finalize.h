@@ -5,15 +5,9 @@
 
 namespace mlir::braid::bufferize {
 
-/// What to do about an allocation or a copy that is left in a loop.
-struct Reporting {
-  bool remarks = false;
-  bool strictLoops = false;
-};
-
-/// The last stage. It turns the internal ops into `memref` ops, and reports
-/// them.
-LogicalResult finalize(Functions &functions, Reporting reporting);
+/// The last stage. It puts back the ops that stay on tensors, turns the
+/// internal ops into those that the hooks make, and reports them.
+LogicalResult finalize(Functions &functions);
 
 } // namespace mlir::braid::bufferize
 

@@ -106,6 +106,14 @@ void Tracer::stepBack(Origin origin,
     return roots.push_back(origin);
   for (OpOperand *source : sources.lookup(value))
     next(*source, origin);
+  // It may be an update of any operand, and is copied before it is written.
+  if (Operation *owner = bufferization::getOwnerOfValue(value);
+      isHidden(owner)) {
+    for (OpOperand &operand : owner->getOpOperands())
+      if (isTensor(operand.get()))
+        next(operand, {value, origin.copy, /*isUpdated=*/true});
+    return;
+  }
   if (!op) {
     // The shared outputs of an scf.forall, and the like.
     Operation *parent = value.getParentBlock()->getParentOp();
@@ -228,7 +236,7 @@ void Tracer::markDestinations() {
       if (isTensor(operand->get()) &&
           (!getModel(user) || isReshape(user) ||
            isa<tensor::ReshapeOp>(user)) &&
-          !isa<InternalDialect>(user->getDialect()))
+          !isa_and_present<InternalDialect>(user->getDialect()))
         operands.insert(operand);
     }
   }

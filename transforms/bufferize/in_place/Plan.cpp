@@ -180,5 +180,9 @@ LogicalResult InPlacePlan::apply() const {
       flows.push_back(*flow);
   for (ControlFlow flow : flows)
     eraseForwardedSlots(flow, forwarded);
+  for (GiveOp give : needlessGives) {
+    give.replaceAllUsesWith(give.getSource());
+    give.erase();
+  }
   return success();
 }

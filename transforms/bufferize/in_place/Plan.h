@@ -28,6 +28,9 @@ struct InPlacePlan {
   /// Insertions of a slice that already lies where it goes, or is undefined.
   SmallVector<Operation *> finishedInsertions;
 
+  /// The results of a function that may stay in its arguments.
+  SmallVector<GiveOp> needlessGives;
+
   /// Slices that alone keep a larger tensor from being updated in place. With
   /// a copy of each where it is defined, there is a better plan.
   llvm::MapVector<Value, Note> obstacles;

@@ -45,7 +45,7 @@ Updates::Updates(const Function &function, const Semantics &semantics,
     Operation *parent = op->getParentOp();
     // These promise their users a buffer that nothing else sees.
     bool isExclusiveExit =
-        op->hasTrait<OpTrait::IsTerminator>() &&
+        op->hasTrait<OpTrait::IsTerminator>() && !isHidden(op) &&
         (parent == function.op ? function.isInternal
                                : !matchGenericControlFlow(parent));
     for (OpOperand &operand : op->getOpOperands()) {

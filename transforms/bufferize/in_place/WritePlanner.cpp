@@ -30,6 +30,8 @@ void WritePlanner::visit(Operation *op) {
     visitTask(cast<TaskOpInterface>(op));
   } else if (std::optional<ControlFlow> flow = matchGenericControlFlow(op)) {
     flow->isLoop() ? visitLoop(*flow) : visitBranch(*flow);
+  } else if (auto hidden = dyn_cast<HiddenOp>(op)) {
+    visitHidden(hidden);
   } else {
     visitOp(op);
   }
@@ -52,7 +54,9 @@ WritePlanner::Verdict WritePlanner::checkWrite(OpOperand &write, Uses &uses) {
 
 void WritePlanner::visitOp(Operation *op) {
   Uses uses = getUses(op);
-  Function *callee = semantics.functions.getInternalCallee(op);
+  Function *callee = semantics.functions.getCallee(op);
+  if (callee && !callee->mayAlias())
+    callee = nullptr;
   SmallVector<SmallVector<View, 1>> aliases(op->getNumResults());
   for (OpOperand &operand : op->getOpOperands()) {
     Access access = semantics.getAccess(operand);
@@ -129,6 +133,19 @@ void WritePlanner::visitOp(Operation *op) {
   }
 }
 
+void WritePlanner::visitHidden(HiddenOp op) {
+  visitRegions(op);
+  SmallVector<Buffer *> viewed;
+  for (Value value : getViewedByHidden(op))
+    if (isTensor(value))
+      viewed.push_back(getView(value).buffer);
+  for (Value result : llvm::make_filter_range(op.getResults(), isTensor)) {
+    Buffer *buffer = merge(result, viewed);
+    buffer->whyReadOnly = Reason::StaysTensor;
+    define(result, makeView(result, buffer));
+  }
+}
+
 /// The extraction, just for this, of the slice that `insertion` puts back.
 static Operation *findOrigin(Operation *insertion) {
   for (Value value = insertion->getOperand(0); value.hasOneUse();) {
@@ -196,7 +213,8 @@ void WritePlanner::visitInsertion(Operation *op, Insertion insertion) {
 void WritePlanner::exitExclusively(Operation *terminator) {
   Uses uses = getUses(terminator);
   for (OpOperand &operand : terminator->getOpOperands()) {
-    if (!isTensor(operand.get()) || operand.get().getDefiningOp<GiveOp>())
+    if (!isTensor(operand.get()) || operand.get().getDefiningOp<GiveOp>() ||
+        isHidden(terminator))
       continue;
     // An internal function may return as it is an argument that it only reads.
     Buffer *buffer = getView(operand.get()).buffer;
@@ -272,10 +290,12 @@ void WritePlanner::defineArgument(BlockArgument argument) {
     function.writesArgument[index] =
         updates.updated.contains(argument) || function.ignoresArgument[index];
   }
-  define(argument, function.writesArgument[index] && isTensor(argument)
-                       ? makeView(argument)
-                       : makeView(argument, Reason::Borrowed));
-  if (function.isInternal)
+  define(argument,
+         function.writesArgument[index] && isTensor(argument)
+             ? makeView(argument)
+             : makeView(argument, function.keepsSignature ? Reason::StaysTensor
+                                                          : Reason::Borrowed));
+  if (function.mayAlias())
     arguments[getView(argument).buffer] = argument;
 }
 
@@ -290,6 +310,31 @@ std::optional<Function::Alias> WritePlanner::findArgument(Value result) {
   if (!isSame && view.buffer->isWritable())
     return std::nullopt;
   return {{argument.getArgNumber(), isSame}};
+}
+
+/// A result that lies in an argument need not be given.
+void WritePlanner::returnArguments() {
+  BitVector isReturned(function.op.getNumArguments());
+  for (auto [result, alias] :
+       llvm::zip_equal(function.op.front().getTerminator()->getOperands(),
+                       function.aliasedArgument)) {
+    alias.reset();
+    auto give = result.getDefiningOp<GiveOp>();
+    if (!give || !isTensor(result))
+      continue;
+    View view = getView(give.getSource());
+    BlockArgument argument = arguments.lookup(view.buffer);
+    unsigned index = argument ? argument.getArgNumber() : 0;
+    // A caller takes each result in an argument that is written as its own.
+    if (!argument || (isReturned[index] && function.writesArgument[index]))
+      continue;
+    isReturned.set(index);
+    alias = {index, view.isAt(getView(argument)) &&
+                        result.getType() == argument.getType()};
+    if (alias->isSame)
+      plan.forwards.push_back({result, argument});
+    plan.needlessGives.push_back(give);
+  }
 }
 
 InPlacePlan WritePlanner::run() {
@@ -312,5 +357,7 @@ InPlacePlan WritePlanner::run() {
       alias = isTensor(result.get()) && !isOutOfPlace(result)
                   ? findArgument(result.get())
                   : std::nullopt;
+  if (function.mayReturnArguments)
+    returnArguments();
   return std::move(plan);
 }

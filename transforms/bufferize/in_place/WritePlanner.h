@@ -53,6 +53,7 @@ private:
   // WritePlanner.cpp
   void visit(Operation *op) override;
   void visitOp(Operation *op);
+  void visitHidden(HiddenOp op);
   Verdict checkWrite(OpOperand &write, Uses &uses);
   void visitInsertion(Operation *op, Insertion insertion);
   void visitRegions(Operation *op);
@@ -61,6 +62,7 @@ private:
   void defineArgument(BlockArgument argument);
   void exitExclusively(Operation *terminator);
   std::optional<Function::Alias> findArgument(Value result);
+  void returnArguments();
 
   // PlanControlFlow.cpp
   struct Loop;
@@ -79,7 +81,7 @@ private:
   Completion completion;
   /// What tasks and memrefs read, by the op after which they no longer do.
   DenseMap<Operation *, SmallVector<Buffer *>> heldUntil;
-  /// The arguments of an internal function, by their buffers.
+  /// The arguments that results may lie in, by their buffers.
   DenseMap<Buffer *, BlockArgument> arguments;
   /// What the parallel insertions of one terminator have written so far.
   SmallVector<View> insertedInto;

@@ -8,20 +8,6 @@ using namespace mlir;
 using namespace mlir::braid;
 using namespace mlir::braid::bufferize;
 
-Type bufferize::getPlainBufferType(Type type) {
-  if (auto ranked = dyn_cast<RankedTensorType>(type))
-    return MemRefType::get(ranked.getShape(), ranked.getElementType());
-  if (auto unranked = dyn_cast<UnrankedTensorType>(type))
-    return UnrankedMemRefType::get(unranked.getElementType(), Attribute());
-  if (auto value = dyn_cast<TaskValueTypeInterface>(type))
-    return value.withPayloadType(getPlainBufferType(value.getPayloadType()));
-  if (auto function = dyn_cast<FunctionType>(type))
-    return function.clone(
-        llvm::map_to_vector(function.getInputs(), getPlainBufferType),
-        llvm::map_to_vector(function.getResults(), getPlainBufferType));
-  return type;
-}
-
 bool bufferize::isSafeCast(Type from, Type to) {
   if (from == to)
     return true;

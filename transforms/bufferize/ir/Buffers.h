@@ -7,12 +7,6 @@
 
 namespace mlir::braid::bufferize {
 
-/// A cache line, and the widest vector.
-constexpr int64_t bufferAlignment = 64;
-
-/// `type` with an identity-layout memref in the place of each tensor.
-Type getPlainBufferType(Type type);
-
 /// Whether a cast from one memref type to the other is right for all values.
 bool isSafeCast(Type from, Type to);
 

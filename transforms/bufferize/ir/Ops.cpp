@@ -116,6 +116,24 @@ TakeOp bufferize::take(Value value) {
   return op;
 }
 
+SmallVector<Value> bufferize::getViewedByHidden(HiddenOp op) {
+  SmallVector<Value> values;
+  for (int32_t index : op.getViewed())
+    values.push_back(op->getOperand(index));
+  for (Region &region : op->getRegions())
+    for (Block &block : region)
+      if (!block.empty() && isa<HiddenExitOp>(block.back()))
+        llvm::append_range(values, block.back().getOperands());
+  return values;
+}
+
+SmallVector<Value> bufferize::getEntryArguments(Operation *op) {
+  SmallVector<Value> arguments;
+  for (Region &region : op->getRegions())
+    llvm::append_range(arguments, region.getArguments());
+  return arguments;
+}
+
 StringRef bufferize::describe(Reason reason) {
   switch (reason) {
   case Reason::DestinationInUse:
@@ -179,6 +197,8 @@ StringRef bufferize::describe(Reason reason) {
     return "no spare buffer is at hand on this path";
   case Reason::Growth:
     return "the buffer grows when it is too small";
+  case Reason::StaysTensor:
+    return "the tensor comes from an op or a signature that stays on tensors";
   }
   llvm_unreachable("every reason has a case");
 }

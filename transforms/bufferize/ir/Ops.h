@@ -72,6 +72,14 @@ inline bool isTaken(Value value) {
   return value.hasOneUse() && isa<TakeOp>(*value.user_begin());
 }
 
+inline bool isHidden(Operation *op) { return isa<HiddenOp, HiddenExitOp>(op); }
+
+/// The operands of `op` and of its exits that its results may be views of.
+SmallVector<Value> getViewedByHidden(HiddenOp op);
+
+/// The arguments of the first block of each region.
+SmallVector<Value> getEntryArguments(Operation *op);
+
 } // namespace mlir::braid::bufferize
 
 #endif // BRAID_TRANSFORMS_BUFFERIZE_IR_OPS_H

@@ -43,7 +43,8 @@ def Internal_Reason : I32EnumAttr<"Reason",
   I32EnumAttrCase<"Layout", 25, "layout">,
   I32EnumAttrCase<"AllocatingOp", 26, "allocating_op">,
   I32EnumAttrCase<"NoSpare", 27, "no_spare">,
-  I32EnumAttrCase<"Growth", 28, "growth">]> {
+  I32EnumAttrCase<"Growth", 28, "growth">,
+  I32EnumAttrCase<"StaysTensor", 29, "stays_tensor">]> {
   let cppNamespace = Internal_Dialect.cppNamespace;
 }
 
@@ -161,4 +162,36 @@ def Internal_MemCopyOp : Internal_Op<"memcpy", [SameOperandsElementType]> {
     $source `,` $target `because` $reason attr-dict `:` type($source) `to`
     type($target)
   }];
+}
+
+def Internal_FreeOp : Internal_Op<"free"> {
+  let summary = "A deallocation of the bufferizer's";
+  let arguments = (ins AnyRankedOrUnrankedMemRef:$source);
+  let assemblyFormat = "$source attr-dict `:` type($source)";
+}
+
+class Internal_HiddenOpBase<string mnemonic, list<Trait> traits = []>
+    : Internal_Op<mnemonic, traits> {
+  let description = [{
+    It has the operands, results and regions of that op, and the stages turn
+    its tensors into memrefs as for any other. The attributes hold all that is
+    needed to put the op back. It only reads its operands. Its results cannot be
+    written, and may be views of the `viewed` operands.
+  }];
+  let arguments = (ins Variadic<AnyType>:$inputs, StrAttr:$op_name,
+                       OptionalAttr<AnyAttr>:$op_properties,
+                       DictionaryAttr:$op_attributes,
+                       TypeAttrOf<FunctionType>:$signature,
+                       TypeArrayAttr:$argument_types,
+                       DenseI32ArrayAttr:$viewed);
+  let results = (outs Variadic<AnyType>:$outputs);
+  let regions = (region VariadicRegion<AnyRegion>:$bodies);
+}
+
+def Internal_HiddenOp : Internal_HiddenOpBase<"hidden"> {
+  let summary = "Stands for an op that stays on tensors";
+}
+
+def Internal_HiddenExitOp : Internal_HiddenOpBase<"hidden_exit", [Terminator]> {
+  let summary = "Stands for a terminator that stays on tensors";
 }

@@ -1,9 +1,9 @@
 #include "Steps.h"
 
 #include "Arguments.h"
+#include "braid/transforms/bufferize/analysis/BufferTypes.h"
 #include "braid/transforms/bufferize/analysis/MemRefs.h"
 #include "braid/transforms/support/Walk.h"
-#include "braid/transforms/support/WritableArguments.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -47,10 +47,29 @@ static bool isVisible(const Node &node) {
   return node.hasOtherUses || !FunctionOpInterface(node.op).isPrivate();
 }
 
+/// Whether all that `node` returns shows at one place, before its callers are
+/// looked at.
+static bool hasPlainExit(const Node &node) {
+  FunctionOpInterface op = node.op;
+  if (node.isRecursive || !op.getFunctionBody().hasOneBlock() ||
+      !op.front().mightHaveTerminator())
+    return false;
+  Operation *exit = op.front().getTerminator();
+  return exit->hasTrait<OpTrait::ReturnLike>() &&
+         exit->getOperandTypes() == op.getResultTypes();
+}
+
+/// Another body may be linked in the place of a weak one.
+static bool mayReturnArguments(const Node &node, Functions &functions) {
+  FunctionOpInterface op = node.op;
+  return functions.getOptions().resultsMayAlias && !op.isPrivate() &&
+         !functions.lookup(op)->keepsSignature && hasPlainExit(node) &&
+         !op->hasAttr("llvm.linkage");
+}
+
 static bool canBeInternal(const Node &node) {
   FunctionOpInterface op = node.op;
-  if (node.isRecursive || node.callers.empty() ||
-      !op.getFunctionBody().hasOneBlock() ||
+  if (node.callers.empty() || !hasPlainExit(node) ||
       !isa<FunctionType>(op.getFunctionType()))
     return false;
   Operation *exit = op.front().getTerminator();
@@ -60,9 +79,7 @@ static bool canBeInternal(const Node &node) {
     return isTaskValue(value) ||
            (holdsBuffer(value) && (isVisible(node) || mayReturnToBuffer(op)));
   };
-  return exit->hasTrait<OpTrait::ReturnLike>() &&
-         exit->getOperandTypes() == op.getResultTypes() &&
-         llvm::none_of(exit->getOperands(), isHandedOver) &&
+  return llvm::none_of(exit->getOperands(), isHandedOver) &&
          llvm::none_of(op.getArguments(), isTaskValue) &&
          !mayReturnStackMemory(op);
 }
@@ -89,26 +106,50 @@ static FunctionOpInterface splitOffBody(const Node &node,
   return body;
 }
 
-static bool hasArgumentConvention(FunctionOpInterface op) {
-  return op.getArgAttrsAttr() &&
-         (findWritableArguments(op).any() ||
-          llvm::any_of(llvm::seq(op.getNumArguments()), [&](unsigned index) {
-            return op.getArgAttr(index, bufferization::BufferizationDialect::
-                                            kBufferLayoutAttrName) != nullptr;
-          }));
+/// Whether a call of `node` has to know more than its type on tensors.
+static bool hasOwnConvention(const Node &node, Functions &functions) {
+  FunctionOpInterface op = node.op;
+  const Function &function = *functions.lookup(op);
+  if (function.keepsSignature)
+    return false;
+  BufferTypes types(functions);
+  auto isSpecial = [&](Type type) {
+    auto tensor = dyn_cast<TensorType>(type);
+    return tensor && (!op.isPrivate() || op.isExternal()) &&
+           (mayReturnArguments(node, functions) ||
+            types.getAtBoundary(tensor, op) != types.getPlain(type));
+  };
+  auto hasLayout = [&](unsigned index) {
+    return op.getArgAttr(
+               index,
+               bufferization::BufferizationDialect::kBufferLayoutAttrName) !=
+           nullptr;
+  };
+  return function.writesArgument.any() ||
+         llvm::any_of(llvm::seq(op.getNumArguments()), hasLayout) ||
+         llvm::any_of(op.getArgumentTypes(), isSpecial) ||
+         llvm::any_of(op.getResultTypes(), isSpecial);
 }
 
-/// An indirect call knows only the type of its callee, and not the attributes.
-/// So a function that has any is reached through a plain one.
-static bool wrapFunctionValues(Operation *module,
+/// An indirect call knows only the type of its callee. So a function with a
+/// convention of its own is reached through a plain one.
+static bool wrapFunctionValues(Operation *module, const FunctionGraph &graph,
+                               Functions &functions,
                                SymbolTableCollection &symbols) {
+  DenseSet<Operation *> special;
+  for (Node *node : graph.getPostOrder())
+    if (node->hasOtherUses && hasOwnConvention(*node, functions))
+      special.insert(node->op);
+  if (special.empty())
+    return false;
+
   SmallVector<func::ConstantOp> addresses;
   module->walk([&](func::ConstantOp op) { addresses.push_back(op); });
   DenseMap<Operation *, func::FuncOp> wrappers;
   for (func::ConstantOp address : addresses) {
     auto target = symbols.lookupNearestSymbolFrom<func::FuncOp>(
         address, address.getValueAttr());
-    if (!hasArgumentConvention(target))
+    if (!special.contains(target))
       continue;
     func::FuncOp &wrapper = wrappers[target];
     if (!wrapper) {
@@ -129,17 +170,16 @@ static bool wrapFunctionValues(Operation *module,
   return !wrappers.empty();
 }
 
-FailureOr<Functions> bufferize::chooseConventions(Operation *module,
-                                                  const Contents &contents) {
+FailureOr<Functions>
+bufferize::chooseConventions(Operation *module, const Contents &contents,
+                             const BufferizeOptions &options,
+                             const Selection &selection) {
   SymbolTableCollection symbols;
   std::optional<FunctionGraph> graph(std::in_place, module);
-  if (llvm::any_of(
-          graph->getPostOrder(),
-          [](Node *node) { return hasArgumentConvention(node->op); }) &&
-      wrapFunctionValues(module, symbols))
-    graph.emplace(module);
+  Functions functions(*graph, options, selection);
+  if (wrapFunctionValues(module, *graph, functions, symbols))
+    functions = Functions(graph.emplace(module), options, selection);
 
-  Functions functions(*graph);
   DenseSet<Operation *> internal, withWork;
   bool hasSplit = false;
   for (Node *node : graph->getPostOrder()) {
@@ -148,7 +188,8 @@ FailureOr<Functions> bufferize::chooseConventions(Operation *module,
         (contents.hasMemRefs && !op.isExternal() &&
          llvm::any_of(op.getResultTypes(), llvm::IsaPred<BaseMemRefType>)))
       withWork.insert(op);
-    if (!withWork.contains(op) || !canBeInternal(*node) ||
+    if (!withWork.contains(op) || functions.lookup(op)->keepsSignature ||
+        !canBeInternal(*node) ||
         (isVisible(*node) && !functions.lookup(op)->isCalledInLoop))
       continue;
     if (isVisible(*node)) {
@@ -162,10 +203,12 @@ FailureOr<Functions> bufferize::chooseConventions(Operation *module,
   }
 
   if (hasSplit)
-    functions = Functions(graph.emplace(module));
+    functions = Functions(graph.emplace(module), options, selection);
   for (Function &function : functions) {
     function.isInternal = internal.contains(function.op);
     function.hasWork = withWork.contains(function.op);
+    function.mayReturnArguments =
+        mayReturnArguments(*graph->lookup(function.op), functions);
   }
   if (failed(handOverArguments(*graph, functions)))
     return failure();

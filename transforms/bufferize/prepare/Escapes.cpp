@@ -346,6 +346,10 @@ void EscapeAnalysis::analyze(Function &function) {
             llvm::make_filter_range(op->getResults(), holdsBuffer));
     } else if (isMemRefSource(op) && op->getBlock()->mightHaveTerminator()) {
       candidates.push_back(op->getResult(0));
+      // It must not reach the hook that frees.
+      if (functions.getOptions().hasOwnAllocator() &&
+          !isa<bufferization::ToBufferOp>(op))
+        escape(op->getResult(0), Lost);
     }
     return WalkResult::advance();
   });

@@ -104,7 +104,9 @@ void bufferize::markHandovers(Function &function, Functions &functions) {
     } else if (matchGenericControlFlow(op)) {
       markCarriedTaskValues(op);
     } else if (isa<CallOpInterface, scf::ExecuteRegionOp>(op)) {
-      if (!functions.getInternalCallee(op))
+      // Which results of such a callee are new is not known yet.
+      if (Function *callee = functions.getCallee(op);
+          !callee || !callee->mayAlias())
         takeTensors(op->getResults());
     } else if (std::optional<Reason> reason = whyExitGives(op, function)) {
       giveTensors(op->getOpOperands(), *reason);

@@ -96,6 +96,8 @@ static bool isWorthLifting(Region &region, const Contents &contents) {
 /// A value is a valid affine symbol at the top of a function, but not in the
 /// regions that lifting would move it to.
 static bool needsAffineScope(Operation *op) {
+  if (auto hidden = dyn_cast<HiddenOp>(op))
+    return hidden.getOpName().starts_with("affine.");
   if (!isa_and_present<affine::AffineDialect>(op->getDialect()) ||
       isa<affine::AffineApplyOp, affine::AffineMaxOp, affine::AffineMinOp,
           affine::AffineYieldOp>(op))

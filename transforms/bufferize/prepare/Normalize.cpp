@@ -93,19 +93,22 @@ static void hideZeroSizes(tensor::CollapseShapeOp collapse) {
 /// copy is made in the open, it can then be updated in place.
 static void copyIfStrided(tensor::CollapseShapeOp collapse) {
   auto slice = collapse.getSrc().getDefiningOp<tensor::ExtractSliceOp>();
-  if (slice &&
-      !memref::CollapseShapeOp::isGuaranteedCollapsible(
-          memref::SubViewOp::inferRankReducedResultType(
-              slice.getType().getShape(),
-              cast<MemRefType>(getPlainBufferType(slice.getSourceType())),
-              slice.getMixedOffsets(), slice.getMixedSizes(),
-              slice.getMixedStrides()),
-          collapse.getReassociationIndices()))
+  if (slice && !memref::CollapseShapeOp::isGuaranteedCollapsible(
+                   memref::SubViewOp::inferRankReducedResultType(
+                       slice.getType().getShape(),
+                       MemRefType::get(slice.getSourceType().getShape(),
+                                       slice.getType().getElementType()),
+                       slice.getMixedOffsets(), slice.getMixedSizes(),
+                       slice.getMixedStrides()),
+                   collapse.getReassociationIndices()))
     wrapUse<CopyOp>(collapse.getSrcMutable(), {Reason::Layout});
 }
 
 /// The operands can then be computed where they go.
 static void turnIntoInsertions(tensor::ConcatOp concat) {
+  // Upstream's decomposition drops encodings.
+  if (concat.getType().getEncoding())
+    return;
   OpBuilder builder(concat);
   FailureOr<SmallVector<Value>> whole = concat.decomposeOperation(builder);
   if (failed(whole))

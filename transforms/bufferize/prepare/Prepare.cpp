@@ -1,19 +1,41 @@
 #include "braid/transforms/bufferize/prepare/Prepare.h"
 
 #include "Steps.h"
+#include "braid/transforms/support/WritableArguments.h"
 
 using namespace mlir;
 using namespace mlir::braid;
 using namespace mlir::braid::bufferize;
 
-FailureOr<Functions> bufferize::prepare(Operation *module) {
-  FailureOr<Contents> contents = verifyBufferizable(module);
+void bufferize::markWritableArguments(FunctionOpInterface function) {
+  if (function.isPrivate() || function.isExternal())
+    return;
+  BitVector unmarked = findUnmarkedTensors(function);
+  for (unsigned index : unmarked.set_bits())
+    function.setArgAttr(index,
+                        bufferization::BufferizationDialect::kWritableAttrName,
+                        BoolAttr::get(function.getContext(), true));
+}
+
+FailureOr<Functions> bufferize::prepare(Operation *module,
+                                        const BufferizeOptions &options) {
+  FailureOr<Selection> selection = hideStayingOps(module, options);
+  if (failed(selection))
+    return failure();
+  FailureOr<Contents> contents =
+      verifyBufferizable(module, options, *selection);
   if (failed(contents))
     return failure();
+  if (options.writableArguments)
+    module->walk([&](FunctionOpInterface function) {
+      if (!selection->keptFunctions.contains(function))
+        markWritableArguments(function);
+    });
   for (Region *region : contents->graphs)
     liftBranches(*region, *contents);
 
-  FailureOr<Functions> chosen = chooseConventions(module, *contents);
+  FailureOr<Functions> chosen =
+      chooseConventions(module, *contents, options, *selection);
   if (failed(chosen))
     return failure();
   Functions &functions = *chosen;

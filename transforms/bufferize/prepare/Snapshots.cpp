@@ -90,7 +90,8 @@ bool MemRefWriters::mayChangeAfter(bufferization::ToTensorOp op) {
     writers = findWriters(root);
   return !writers || llvm::any_of(*writers, [&](Operation *writer) {
     Operation *sibling = op->getBlock()->findAncestorOpInBlock(*writer);
-    return !sibling || !sibling->isBeforeInBlock(op) || loops.isInLoop(op);
+    return !sibling || !sibling->isBeforeInBlock(op) || loops.isInLoop(op) ||
+           op->getParentOfType<HiddenOp>();
   });
 }
 
@@ -181,7 +182,8 @@ void bufferize::takeSnapshots(Operation *function, const Semantics &semantics,
     if (auto load = dyn_cast<ml_program::GlobalLoadOp>(op))
       return load.getGlobalOp(symbols).getIsMutable() &&
              mayChangeWhileInUse(op, semantics);
-    return !isMemoryEffectFree(op) && !semantics.isWritable(op->getResult(0));
+    return !isHidden(op) && !isMemoryEffectFree(op) &&
+           !semantics.isWritable(op->getResult(0));
   };
 
   SmallVector<Value> snapshots;

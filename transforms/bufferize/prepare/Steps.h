@@ -18,8 +18,14 @@ struct Contents {
   bool hasAsynchronousOps = false;
 };
 
+/// Replaces each op that the options leave on tensors by a `hidden` one.
+FailureOr<Selection> hideStayingOps(Operation *module,
+                                    const BufferizeOptions &options);
+
 /// Reports each op that has tensors but cannot be bufferized.
-FailureOr<Contents> verifyBufferizable(Operation *module);
+FailureOr<Contents> verifyBufferizable(Operation *module,
+                                       const BufferizeOptions &options,
+                                       const Selection &selection);
 
 /// Turns the branches of `region` into `scf` ops, if buffers pass between its
 /// blocks or a loop of them has tensors, and if that loses nothing.
@@ -28,7 +34,9 @@ void liftBranches(Region &region, const Contents &contents);
 /// A visible function that a loop calls is split in two here: an internal one
 /// with the body, and a stub for outside callers.
 FailureOr<Functions> chooseConventions(Operation *module,
-                                       const Contents &contents);
+                                       const Contents &contents,
+                                       const BufferizeOptions &options,
+                                       const Selection &selection);
 
 /// Spells ops in the few forms that the later steps know, gives branches all
 /// their regions, and awaits the tasks that only a branch awaits.

@@ -183,11 +183,20 @@ static Value findSameSlice(Operation *reader, Value whole,
   return nullptr;
 }
 
+/// An encoding may stand for a memory space.
+static bool canStandFor(Type place, Type tensor) {
+  auto getEncoding = [](Type type) {
+    auto ranked = dyn_cast<RankedTensorType>(type);
+    return ranked ? ranked.getEncoding() : nullptr;
+  };
+  return tensor::CastOp::areCastCompatible(place, tensor) &&
+         getEncoding(place) == getEncoding(tensor);
+}
+
 bool TilePlacer::placeInSlice(OffsetSizeAndStrideOpInterface insertion) {
   auto [source, whole] = *matchInsertion(insertion);
   OpOperand *first = findFirstWrite(*source, getInsertionBlock(insertion));
-  if (!first || !tensor::CastOp::areCastCompatible(source->get().getType(),
-                                                   first->get().getType()))
+  if (!first || !canStandFor(source->get().getType(), first->get().getType()))
     return false;
   Operation *writer = first->getOwner();
   // Only a check that comes later may show that the slice is within bounds.
@@ -234,9 +243,11 @@ void TilePlacer::placeInDestination(MaterializeInDestinationOp op) {
   auto type = cast<ShapedType>(dest.getType());
   if (!first || !type.hasRank())
     return;
-  auto tensorType =
-      RankedTensorType::get(type.getShape(), type.getElementType());
-  if (!tensor::CastOp::areCastCompatible(tensorType, first->get().getType()))
+  Type tensorType =
+      isTensor(dest)
+          ? Type(type)
+          : RankedTensorType::get(type.getShape(), type.getElementType());
+  if (!canStandFor(tensorType, first->get().getType()))
     return;
   // The destination is now written earlier, which nothing may notice.
   Operation *writer = first->getOwner();

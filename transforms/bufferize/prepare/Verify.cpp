@@ -1,6 +1,7 @@
-#include "Steps.h"
+#include "Verify.h"
 
 #include "Normalize.h"
+#include "Steps.h"
 #include "braid/transforms/bufferize/analysis/MemRefs.h"
 #include "braid/transforms/bufferize/ir/Buffers.h"
 #include "braid/transforms/support/Completion.h"
@@ -12,17 +13,30 @@ using namespace mlir;
 using namespace mlir::braid;
 using namespace mlir::braid::bufferize;
 
-static LogicalResult verifyType(Operation *op, Type type) {
+LogicalResult bufferize::verifyType(Operation *op, Type type,
+                                    const BufferizeOptions &options) {
   Type payload = getPayload(type);
   if (auto tensor = dyn_cast<TensorType>(payload)) {
     auto ranked = dyn_cast<RankedTensorType>(tensor);
-    if (ranked && ranked.getEncoding())
+    Attribute encoding = ranked ? ranked.getEncoding() : nullptr;
+    if (encoding && encoding.getDialect().getNamespace() == "sparse_tensor")
       return op->emitOpError("cannot be bufferized: ")
-             << type << " has an encoding; lower or remove it first";
+             << type << " is sparse; run --sparsification first";
     if (!BaseMemRefType::isValidElementType(tensor.getElementType()))
       return op->emitOpError("cannot be bufferized: no memref holds ")
              << tensor.getElementType();
-    return success();
+    if (!encoding)
+      return success();
+    // The options may make a memory space of the encoding.
+    return success(
+        MemRefType::getChecked(
+            [&] {
+              return op->emitOpError("cannot be bufferized: ") << type << ": ";
+            },
+            ranked.getShape(), ranked.getElementType(),
+            MemRefLayoutAttrInterface(),
+            options.defaultMemorySpaceFn(tensor).value_or(Attribute())) !=
+        nullptr);
   }
   auto isTensor = [](TensorType) { return WalkResult::interrupt(); };
   if (payload != type && payload.walk(isTensor).wasInterrupted())
@@ -37,12 +51,30 @@ static bool isOrdered(Operation *op) {
          op->getParentOp()->hasTrait<OpTrait::IsTerminator>();
 }
 
-static bool canBufferize(Operation *op) {
+bool bufferize::isExecuted(Operation *op) {
+  return op->getParentOfType<FunctionOpInterface>() && isOrdered(op);
+}
+
+SmallVector<Value> bufferize::getDefinedValues(Operation *op) {
+  SmallVector<Value> defined(op->getResults());
+  for (Region &region : op->getRegions())
+    for (Block &block : region)
+      llvm::append_range(defined, block.getArguments());
+  return defined;
+}
+
+bool bufferize::hasTensors(Operation *op) {
+  return llvm::any_of(op->getOperands(), holdsTensor) ||
+         llvm::any_of(op->getResults(), holdsTensor) ||
+         passesTensorsThroughRegions(op);
+}
+
+bool bufferize::canBufferize(Operation *op) {
   if (isa<FunctionOpInterface>(op))
     return true;
-  if (!op->getParentOfType<FunctionOpInterface>() || !isOrdered(op))
+  if (!isExecuted(op))
     return false;
-  if (hasNormalForm(op) || isSignCast(op) || isTaskCast(op))
+  if (isHidden(op) || hasNormalForm(op) || isSignCast(op) || isTaskCast(op))
     return true;
   if (getModel(op))
     return llvm::all_of(op->getRegions(), [&](Region &region) {
@@ -57,35 +89,37 @@ static bool canBufferize(Operation *op) {
            op->hasTrait<OpTrait::ReturnLike>()));
 }
 
-FailureOr<Contents> bufferize::verifyBufferizable(Operation *module) {
+FailureOr<Contents>
+bufferize::verifyBufferizable(Operation *module,
+                              const BufferizeOptions &options,
+                              const Selection &selection) {
   Contents contents;
   bool isValid = true;
   walkAhead<WalkOrder::PreOrder>(module, [&](Operation *op) {
-    if (isa_and_present<InternalDialect>(op->getDialect())) {
+    if (isa_and_present<InternalDialect>(op->getDialect()) &&
+        !(selection.isPartial && isHidden(op))) {
       op->emitOpError("is the bufferizer's own, and cannot be in its input");
       isValid = false;
     }
+    // No stage looks at what is outside functions.
+    if (selection.isPartial && !isa<FunctionOpInterface>(op) &&
+        !op->getParentOfType<FunctionOpInterface>() &&
+        (options.allowUnknownOps || !options.isOpAllowed(op)))
+      return WalkResult::advance();
     contents.hasMemRefs |= isMemRefSource(op);
     contents.hasAsynchronousOps |= !op->getResults().empty() &&
                                    !isa<TaskOpInterface>(op) &&
                                    isAsynchronous(op);
-
-    SmallVector<Value> defined(op->getResults());
-    for (Region &region : op->getRegions()) {
+    for (Region &region : op->getRegions())
       if (llvm::hasNItemsOrMore(region, 2))
         contents.graphs.push_back(&region);
-      for (Block &block : region)
-        llvm::append_range(defined, block.getArguments());
-    }
-    for (Value value : defined)
-      if (failed(verifyType(op, value.getType()))) {
+
+    for (Value value : getDefinedValues(op))
+      if (failed(verifyType(op, value.getType(), options))) {
         isValid = false;
         return WalkResult::skip();
       }
-    bool hasTensors = llvm::any_of(op->getOperands(), holdsTensor) ||
-                      llvm::any_of(defined, holdsTensor) ||
-                      passesTensorsThroughRegions(op);
-    if (!hasTensors || canBufferize(op))
+    if (!hasTensors(op) || canBufferize(op))
       return WalkResult::advance();
 
     isValid = false;
@@ -102,7 +136,7 @@ FailureOr<Contents> bufferize::verifyBufferizable(Operation *module) {
                "first, as --braid-pipeline does";
     else
       error << "it has tensors but no BufferizableOpInterface; register a "
-               "model for it, or lower it first";
+               "model for it, lower it first, or set allow-unknown-ops";
     return WalkResult::skip();
   });
   if (!isValid)

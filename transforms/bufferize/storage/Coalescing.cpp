@@ -1,7 +1,6 @@
 #include "Coalescing.h"
 
 #include "braid/transforms/bufferize/ir/Ops.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 #include "mlir/Interfaces/DataLayoutInterfaces.h"
 #include "llvm/ADT/SetVector.h"
@@ -71,12 +70,12 @@ static void coalesceIn(Block &block, const DenseSet<Operation *> &frees) {
         MutableArrayRef(events).take_front(index).take_back(maxDistance);
     for (size_t i = earlier.size();
          i-- > 0 && !earlier[i].isOpaque && earlier[i].level + bytes <= peak;) {
-      auto free = dyn_cast_or_null<memref::DeallocOp>(earlier[i].op);
-      if (!free || free.getMemref().getType() != alloc.getType())
+      auto free = dyn_cast_or_null<FreeOp>(earlier[i].op);
+      if (!free || free.getSource().getType() != alloc.getType())
         continue;
       for (Event &between : earlier.drop_front(i))
         between.level += bytes;
-      alloc.replaceAllUsesWith(free.getMemref());
+      alloc.replaceAllUsesWith(free.getSource());
       std::exchange(event.op, nullptr)->erase();
       std::exchange(earlier[i].op, nullptr)->erase();
       break;

@@ -171,8 +171,7 @@ void Emitter::emit(Operation *, const step::Allocate &step) {
 }
 
 void Emitter::emit(Operation *, const step::Free &step) {
-  frees.push_back(
-      memref::DeallocOp::create(builder, loc, getAllocation(step.handle)));
+  frees.push_back(FreeOp::create(builder, loc, getAllocation(step.handle)));
 }
 
 void Emitter::emit(Operation *op, const step::Reuse &step) {
@@ -195,7 +194,7 @@ void Emitter::emit(Operation *op, const step::Reuse &step) {
     Value half = arith::ShRUIOp::create(builder, loc, capacity, getIndex(1));
     Value more = arith::AddIOp::create(builder, loc, capacity, half);
     Value size = arith::MaxUIOp::create(builder, loc, needed, more);
-    memref::DeallocOp::create(builder, loc, spare);
+    FreeOp::create(builder, loc, spare);
     return allocate(builder, loc, cast<MemRefType>(spare.getType()), size,
                     {Reason::Growth});
   };
@@ -256,7 +255,7 @@ void Emitter::emit(Operation *op, const step::Give &step) {
         comparePointers(arith::CmpIPredicate::ne, value, allocation);
     auto replace = [&] {
       Value copied = copy();
-      memref::DeallocOp::create(builder, loc, allocation);
+      FreeOp::create(builder, loc, allocation);
       return copied;
     };
     given = branch(isElsewhere, replace, given);

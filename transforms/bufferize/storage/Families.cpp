@@ -14,6 +14,13 @@ SmallVector<Value> bufferize::getViewedValues(OpResult result) {
   Operation *op = result.getOwner();
   if (!holdsBuffer(result) || isTaken(result) || isa<GiveOp, TakeOp>(op))
     return {};
+  if (auto hidden = dyn_cast<HiddenOp>(op))
+    return llvm::filter_to_vector(getViewedByHidden(hidden), [&](Value value) {
+      auto from = dyn_cast<BaseMemRefType>(value.getType());
+      auto to = cast<BaseMemRefType>(getPayload(result.getType()));
+      return from && from.getElementType() == to.getElementType() &&
+             from.getMemorySpace() == to.getMemorySpace();
+    });
   SmallVector<Value> values(op->getOperands());
   for (Region &region : op->getRegions())
     for (Block &block : region)

@@ -61,6 +61,18 @@ void OwnershipTracker::killKeepingHandles(Value value) {
   deadGroups = nullptr;
 }
 
+void OwnershipTracker::killWithoutFree(Value value) {
+  SmallVector<Group *> dead;
+  deadGroups = &dead;
+  kill(value);
+  deadGroups = nullptr;
+  for (Group *group : dead) {
+    group->handles.clear();
+    group->mayBorrow = true;
+    group->isExact = false;
+  }
+}
+
 HandleId OwnershipTracker::takeSpare(Scope &from, MemRefType type,
                                      Operation *before) {
   if (from.borrow && from.pool[type].empty())

@@ -78,6 +78,8 @@ public:
   void drop(Group *group);
   /// Kills `value`; the caller takes over the handles of what dies with it.
   void killKeepingHandles(Value value);
+  /// Kills `value`; what dies with it is left to the program.
+  void killWithoutFree(Value value);
 
   HandleId takeSpare(Scope &from, MemRefType type, Operation *before);
   /// As `takeSpare`, but allocates rather than borrow.

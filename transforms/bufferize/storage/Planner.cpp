@@ -179,6 +179,11 @@ void Planner::visitOther(Operation *op) {
       Operation *terminator = block.getTerminator();
       visitOther(terminator);
       for (Value value : getDyingAt(terminator)) {
+        // It goes on as a tensor, to where nothing can follow it.
+        if (isHidden(op) || isHidden(terminator)) {
+          killWithoutFree(value);
+          continue;
+        }
         // What a function may return of its own has been given, or is kept.
         if (getGroup(value)->users == 1 && op != function.op) {
           terminator->emitOpError("passes on a buffer that then cannot be "
@@ -195,7 +200,7 @@ void Planner::visitOther(Operation *op) {
     SmallVector<Group *> viewed = llvm::map_to_vector(
         getViewedValues(result), [&](Value value) { return getGroup(value); });
     // A callee may also return memory of its own.
-    if (isa<CallOpInterface>(op) &&
+    if (isa<CallOpInterface, HiddenOp>(op) &&
         llvm::any_of(viewed, [](Group *group) { return group; }))
       viewed.push_back(nullptr);
     if (!viewed.empty())

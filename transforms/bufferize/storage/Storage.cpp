@@ -12,7 +12,7 @@ using namespace mlir::braid::bufferize;
 LogicalResult bufferize::placeBuffers(Functions &functions,
                                       raw_ostream *plans) {
   for (Function &function : functions.withWork())
-    gatherThreadBuffers(function);
+    gatherThreadBuffers(function, functions.getOptions());
   Families families(functions);
   Conventions conventions;
   for (Function &function : functions.withWork()) {

@@ -16,6 +16,7 @@ using namespace mlir::braid::bufferize;
 /// The most bytes for one temporary of all threads together. Where they run in
 /// turn, all but one thread's are idle.
 static constexpr double maxBytes = 16 << 20;
+static constexpr unsigned cacheLine = 64;
 
 /// The forall whose thread runs `op`, with only loops and branches between.
 static scf::ForallOp findThread(Operation *op) {
@@ -56,7 +57,7 @@ static bool isScratch(AllocOp op) {
          });
 }
 
-static void gather(AllocOp op, scf::ForallOp forall) {
+static void gather(AllocOp op, scf::ForallOp forall, unsigned alignment) {
   SmallVector<int64_t> counts = getTripCounts(forall);
   uint64_t elementBytes = llvm::PowerOf2Ceil(
       DataLayout::closest(op).getTypeSize(op.getType().getElementType()));
@@ -74,7 +75,7 @@ static void gather(AllocOp op, scf::ForallOp forall) {
   };
   // Parts are aligned as buffers are, so no two threads share a cache line.
   int64_t bytes = llvm::alignTo(elementBytes * op.getType().getNumElements(),
-                                bufferAlignment);
+                                std::max(alignment, cacheLine));
   Value offset = constant(0);
   for (size_t dim = counts.size(); dim-- > 0; bytes *= counts[dim]) {
     Value steps = builder.createOrFold<arith::DivUIOp>(
@@ -96,7 +97,11 @@ static void gather(AllocOp op, scf::ForallOp forall) {
   op.erase();
 }
 
-void bufferize::gatherThreadBuffers(const Function &function) {
+void bufferize::gatherThreadBuffers(const Function &function,
+                                    const BufferizeOptions &options) {
+  // A hook may already give each thread its own, as on the stack.
+  if (options.allocationFn)
+    return;
   LoopFinder loops;
   SmallVector<std::pair<AllocOp, scf::ForallOp>> found;
   function.op->walk([&](AllocOp op) {
@@ -106,5 +111,5 @@ void bufferize::gatherThreadBuffers(const Function &function) {
       found.emplace_back(op, forall);
   });
   for (auto [op, forall] : found)
-    gather(op, forall);
+    gather(op, forall, options.bufferAlignment);
 }

@@ -8,7 +8,8 @@ namespace mlir::braid::bufferize {
 /// The threads of an `scf.forall` cannot share a spare. So where a loop runs
 /// one, this gives their temporaries a part each of one buffer from before it,
 /// which the loop can then reuse like any other.
-void gatherThreadBuffers(const Function &function);
+void gatherThreadBuffers(const Function &function,
+                         const BufferizeOptions &options);
 
 } // namespace mlir::braid::bufferize
 

@@ -1,6 +1,5 @@
 #include "Constants.h"
 
-#include "braid/transforms/bufferize/ir/Buffers.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
@@ -17,8 +16,8 @@ static std::string makeName(MemRefType type, unsigned earlier) {
   return name;
 }
 
-Value Constants::getBuffer(OpBuilder &builder, arith::ConstantOp op) {
-  auto type = cast<MemRefType>(getPlainBufferType(op.getType()));
+Value Constants::getBuffer(OpBuilder &builder, arith::ConstantOp op,
+                           MemRefType type) {
   Operation *table = SymbolTable::getNearestSymbolTable(op);
   StringAttr &name = names[{table, op.getValue()}];
   if (!name) {
@@ -26,7 +25,8 @@ Value Constants::getBuffer(OpBuilder &builder, arith::ConstantOp op) {
     auto global = memref::GlobalOp::create(
         detached, op.getLoc(), makeName(type, counts[type]++),
         detached.getStringAttr("private"), type, op.getValue(),
-        /*constant=*/true, detached.getI64IntegerAttr(bufferAlignment));
+        /*constant=*/true,
+        alignment ? detached.getI64IntegerAttr(alignment) : nullptr);
     name = symbols.getSymbolTable(table).insert(
         global, table->getRegion(0).front().begin());
   }

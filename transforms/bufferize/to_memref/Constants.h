@@ -10,13 +10,15 @@ namespace mlir::braid::bufferize {
 /// but searches the whole module for each, and again for a free name.
 class Constants {
 public:
-  explicit Constants(SymbolTableCollection &symbols) : symbols(symbols) {}
+  Constants(SymbolTableCollection &symbols, unsigned alignment)
+      : symbols(symbols), alignment(alignment) {}
 
-  /// Returns a memref with the elements of `op`, which is a ranked tensor.
-  Value getBuffer(OpBuilder &builder, arith::ConstantOp op);
+  /// Returns a memref of `type` with the elements of `op`.
+  Value getBuffer(OpBuilder &builder, arith::ConstantOp op, MemRefType type);
 
 private:
   SymbolTableCollection &symbols;
+  unsigned alignment;
   DenseMap<std::pair<Operation *, Attribute>, StringAttr> names;
   DenseMap<Type, unsigned> counts;
 };

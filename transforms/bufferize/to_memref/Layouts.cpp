@@ -1,6 +1,6 @@
 #include "Layouts.h"
 
-#include "braid/transforms/bufferize/ir/Buffers.h"
+#include "Values.h"
 #include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 
@@ -11,6 +11,12 @@ DenseSet<Value>
 braid::bufferize::findStridedValues(const Semantics &semantics) {
   SmallVector<std::pair<Value, Value>> edges;
   SmallVector<Value> pending;
+  BufferTypes types(semantics.functions);
+  auto addStrided = [&](ValueRange values, TypeRange buffers) {
+    for (auto [value, buffer] : llvm::zip(values, buffers))
+      if (isTensor(value) && hasLayout(types.getUnknown(buffer)))
+        pending.push_back(value);
+  };
   auto visit = [&](Operation *op) {
     auto connect = [&](Value from, Value to) {
       if (holdsTensor(to))
@@ -27,11 +33,17 @@ braid::bufferize::findStridedValues(const Semantics &semantics) {
       for (auto [from, to] :
            llvm::zip(body.getTerminator()->getOperands(), op->getResults()))
         connect(from, to);
+    } else if (Function *other = semantics.functions.getCallee(op)) {
+      addStrided(op->getResults(), other->op.getResultTypes());
+    } else if (isa<TakeOp>(op)) {
+      connect(op->getOperand(0), op->getResult(0));
+    } else if (isHidden(op)) {
+      SmallVector<Value> defined = getEntryArguments(op);
+      llvm::append_range(defined, op->getResults());
+      addStrided(defined, ValueRange(defined));
+    } else if (isa<bufferization::ToTensorOp>(op)) {
+      addStrided(op->getResults(), op->getOperandTypes());
     }
-    if (auto toTensor = dyn_cast<bufferization::ToTensorOp>(op))
-      if (toTensor.getBuffer().getType() !=
-          getPlainBufferType(toTensor.getType()))
-        pending.push_back(toTensor);
     for (OpOperand &operand : op->getOpOperands())
       for (auto alias : semantics.getAliases(operand))
         if (alias.relation == bufferization::BufferRelation::Equivalent)
@@ -39,8 +51,11 @@ braid::bufferize::findStridedValues(const Semantics &semantics) {
         else
           pending.push_back(alias.value);
   };
-  for (Function &function : semantics.functions.withWork())
+  for (Function &function : semantics.functions.withWork()) {
+    if (!function.isInternal)
+      addStrided(function.op.getArguments(), function.op.getArgumentTypes());
     walkAhead(function.op, visit);
+  }
 
   if (pending.empty())
     return {};

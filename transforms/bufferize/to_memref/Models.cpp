@@ -49,14 +49,17 @@ bool ModelRewriter::rewriteDirectly(Operation *op) {
       rewriter.replaceOp(op, op->getOperand(0));
     }
   } else if (auto empty = dyn_cast<tensor::EmptyOp>(op)) {
-    auto type = cast<MemRefType>(getPlainBufferType(empty.getType()));
+    auto type = cast<MemRefType>(values.types.getPlain(empty.getType()));
     replaceOpWithBufferizedValues(rewriter, op,
                                   allocate(rewriter, op->getLoc(), type,
                                            empty.getDynamicSizes(),
                                            {Reason::NewTensor}));
   } else if (auto constant = dyn_cast<arith::ConstantOp>(op)) {
-    replaceOpWithBufferizedValues(rewriter, op,
-                                  constants.getBuffer(rewriter, constant));
+    replaceOpWithBufferizedValues(
+        rewriter, op,
+        constants.getBuffer(
+            rewriter, constant,
+            cast<MemRefType>(values.types.getPlain(constant.getType()))));
   } else if (auto expand = dyn_cast<tensor::ExpandShapeOp>(op)) {
     // The operands may give a size that the type knows too.
     SmallVector<OpFoldResult> sizes = expand.getMixedOutputShape();
@@ -79,6 +82,26 @@ bool ModelRewriter::rewriteDirectly(Operation *op) {
   return true;
 }
 
+void ModelRewriter::takeAllocation(Value buffer) {
+  if (!options.hasOwnAllocator())
+    return take(buffer).setReason(Reason::AllocatingOp);
+  // Only what one hook has allocated may reach the other.
+  SmallVector<OpOperand *> uses =
+      llvm::to_vector(llvm::make_pointer_range(buffer.getUses()));
+  OpBuilder builder(buffer.getContext());
+  builder.setInsertionPointAfterValue(buffer);
+  Value copy =
+      copyAs(builder, buffer.getLoc(), buffer,
+             cast<BaseMemRefType>(buffer.getType()), {Reason::AllocatingOp});
+  values.hasError |= !copy;
+  if (!copy)
+    return;
+  for (OpOperand *use : uses)
+    use->set(copy);
+  if (options.frees)
+    memref::DeallocOp::create(builder, buffer.getLoc(), buffer);
+}
+
 /// A model may also make an op that allocates its own result.
 void ModelRewriter::takeAllocatedResults(Block *block) {
   for (Operation *op : created) {
@@ -91,7 +114,7 @@ void ModelRewriter::takeAllocatedResults(Block *block) {
               effects.getEffectOnValue<MemoryEffects::Allocate>(result);
           effect && holdsBuffer(result) &&
           isa<SideEffects::DefaultResource>(effect->getResource()))
-        take(result).setReason(Reason::AllocatingOp);
+        takeAllocation(result);
   }
 }
 
@@ -99,7 +122,7 @@ void ModelRewriter::rewrite(Operation *root) {
   if (!bufferization::hasTensorSemantics(root)) {
     // It may still pass on a function that takes tensors.
     for (Value result : root->getResults())
-      result.setType(getPlainBufferType(result.getType()));
+      result.setType(values.types.getPlain(result.getType()));
     return;
   }
   meetLayouts(root);

@@ -9,9 +9,11 @@ namespace mlir::braid::bufferize {
 /// Lets ops rewrite themselves through `BufferizableOpInterface`.
 class ModelRewriter : RewriterBase::Listener {
 public:
-  ModelRewriter(MLIRContext *context, ValueConverter &values)
-      : values(values), rewriter(context, this),
-        constants(values.state.getSymbolTables()) {}
+  ModelRewriter(MLIRContext *context, ValueConverter &values,
+                const BufferizeOptions &options)
+      : values(values), options(options), rewriter(context, this),
+        constants(values.state.getSymbolTables(),
+                  values.options.bufferAlignment) {}
 
   /// The operands and the regions of `root` must have been converted.
   void rewrite(Operation *root);
@@ -24,8 +26,10 @@ private:
   void meetLayouts(Operation *op);
   bool rewriteDirectly(Operation *op);
   void takeAllocatedResults(Block *block);
+  void takeAllocation(Value buffer);
 
   ValueConverter &values;
+  const BufferizeOptions &options;
   IRRewriter rewriter;
   Constants constants;
   /// What the op that is rewriting itself has made and erased.

@@ -2,6 +2,7 @@
 
 #include "Layouts.h"
 #include "Models.h"
+#include "Signatures.h"
 #include "braid/transforms/support/Walk.h"
 #include "mlir/Analysis/TopologicalSortUtils.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -18,10 +19,10 @@ namespace {
 class Rewriter {
 public:
   Rewriter(MLIRContext *context, Functions &functions)
-      : functions(functions), strided(findStridedValues(Semantics(functions))),
-        models(context, values) {}
+      : functions(functions), values(functions),
+        models(context, values, functions.getOptions()) {}
 
-  void convertSignature(Function &function);
+  LogicalResult convertSignatures();
   LogicalResult rewriteGlobals(Operation *module);
   LogicalResult rewrite(Function &function);
 
@@ -33,9 +34,13 @@ private:
   void rewriteCall(CallOpInterface call);
   void rewriteFlow(ControlFlow flow);
   void rewriteTask(TaskOpInterface task);
+  void rewriteHidden(Operation *op);
 
   Functions &functions;
   DenseSet<Value> strided;
+  /// The results that are given although they were planned to lie in an
+  /// argument.
+  DenseSet<std::pair<Operation *, unsigned>> givenResults;
   ValueConverter values;
   ModelRewriter models;
 };
@@ -43,9 +48,13 @@ private:
 
 void Rewriter::rewriteBlock(Block &block, bool withTerminator) {
   // An op erases only itself and earlier ops, so the rest stay valid.
-  for (Operation *op : llvm::to_vector(llvm::make_pointer_range(block)))
-    if (!values.hasError && (withTerminator || op != block.getTerminator()))
-      rewriteOp(op);
+  for (Operation *op : llvm::to_vector(llvm::make_pointer_range(block))) {
+    if (values.hasError || (!withTerminator && op == block.getTerminator()))
+      return;
+    Location loc = op->getLoc();
+    rewriteOp(op);
+    values.checkMemorySpace(loc);
+  }
 }
 
 void Rewriter::rewriteRegions(Operation *op) {
@@ -57,7 +66,7 @@ void Rewriter::rewriteRegions(Operation *op) {
     for (Block &block : llvm::drop_begin(region, !region.empty()))
       for (Value argument : block.getArguments())
         values.convertDefinition(argument,
-                                 getPlainBufferType(argument.getType()));
+                                 values.types.getPlain(argument.getType()));
     // The order of blocks is free, and constants are seen across them.
     for (Block *block : getBlocksSortedByDominance(region))
       rewriteBlock(*block);
@@ -71,6 +80,8 @@ void Rewriter::rewriteOp(Operation *op) {
   if (isa<CopyOp, DiscardOp, FreshOp, GiveOp, KeepAliveOp, TakeOp>(op) ||
       (isSignCast(op) && isTensor(op->getResult(0))))
     return rewriteInternalOp(op);
+  if (isHidden(op))
+    return rewriteHidden(op);
   if (getModel(op)) {
     rewriteRegions(op);
     return models.rewrite(op);
@@ -100,7 +111,7 @@ void Rewriter::rewriteOp(Operation *op) {
   if (op->hasTrait<OpTrait::IsTerminator>() && !getModel(op->getParentOp()))
     values.convertUses(op->getOpOperands());
   for (Value result : op->getResults())
-    values.convertDefinition(result, getPlainBufferType(result.getType()));
+    values.convertDefinition(result, values.types.getPlain(result.getType()));
 }
 
 void Rewriter::rewriteInternalOp(Operation *op) {
@@ -110,7 +121,7 @@ void Rewriter::rewriteInternalOp(Operation *op) {
     for (Value result : op->getResults())
       values.convertDefinition(
           result, isa<TakeOp>(op) ? buffer.getType()
-                                  : getPlainBufferType(result.getType()));
+                                  : values.types.getPlain(result.getType()));
     return;
   }
 
@@ -144,7 +155,7 @@ void Rewriter::rewriteCall(CallOpInterface call) {
       if (auto signature = dyn_cast<FunctionType>(function.getType()))
         type = signature.getInput(index);
     Value buffer = values.getBuffer(operand);
-    type = getPlainBufferType(type);
+    type = values.types.getPlain(type);
     bool isCopied = !isSafeCast(buffer.getType(), type);
     values.convertUse(operand, type);
     // The plan counts on the update reaching the caller's own buffer.
@@ -157,11 +168,20 @@ void Rewriter::rewriteCall(CallOpInterface call) {
     }
   }
 
-  for (OpResult result : call->getResults())
-    values.convertDefinition(
-        result, callee && callee->isInternal
-                    ? callee->op.getResultTypes()[result.getResultNumber()]
-                    : getPlainBufferType(result.getType()));
+  for (OpResult result : call->getResults()) {
+    unsigned index = result.getResultNumber();
+    bool isKnown = callee && index < callee->op.getNumResults();
+    bool isGiven = isKnown && callee->mayReturnArguments &&
+                   holdsTensor(result) &&
+                   (!callee->aliasedArgument[index] ||
+                    givenResults.contains({callee->op, index}));
+    values.convertDefinition(result,
+                             isKnown && (isTensor(result) || callee->isInternal)
+                                 ? callee->op.getResultTypes()[index]
+                                 : values.types.getPlain(result.getType()));
+    if (isGiven)
+      take(result);
+  }
 }
 
 void Rewriter::rewriteFlow(ControlFlow flow) {
@@ -170,13 +190,15 @@ void Rewriter::rewriteFlow(ControlFlow flow) {
   if (flow.isLoop()) {
     for (auto [init, argument] :
          llvm::zip_equal(flow.getEntry(), flow.getHead())) {
-      Type type = getPlainBufferType(argument.getType());
+      Type type;
       if (isa<TensorType>(argument.getType())) {
         Value buffer = values.getBuffer(init);
         type = getBufferType(argument.getType(),
                              strided.contains(argument) ||
                                  hasLayout(buffer.getType()),
                              getMemorySpace(buffer));
+      } else {
+        type = values.types.getPlain(argument.getType());
       }
       headTypes.push_back(type);
       values.convertDefinition(argument, type);
@@ -234,28 +256,29 @@ void Rewriter::rewriteTask(TaskOpInterface task) {
     result.setType(task.getTaskValueType(type));
 }
 
-void Rewriter::convertSignature(Function &function) {
-  FunctionOpInterface op = function.op;
-  SmallVector<Type> arguments =
-      llvm::map_to_vector(op.getArgumentTypes(), getPlainBufferType);
-  for (auto [index, type] : llvm::enumerate(op.getArgumentTypes())) {
-    auto tensor = dyn_cast<RankedTensorType>(type);
-    if (!tensor)
-      continue;
-    auto layout = op.getArgAttrOfType<MemRefLayoutAttrInterface>(
-        index, bufferization::BufferizationDialect::kBufferLayoutAttrName);
-    if (function.isInternal)
-      arguments[index] =
-          getBufferType(tensor, strided.contains(op.getArgument(index)));
-    else if (layout)
-      arguments[index] =
-          MemRefType::get(tensor.getShape(), tensor.getElementType(), layout);
-  }
-  SmallVector<Type> results =
-      llvm::map_to_vector(op.getResultTypes(), getPlainBufferType);
-  if (ArrayRef(arguments) != op.getArgumentTypes() ||
-      ArrayRef(results) != op.getResultTypes())
-    op.setType(op.cloneTypeWith(arguments, results));
+void Rewriter::rewriteHidden(Operation *op) {
+  values.convertUses(op->getOpOperands());
+  for (Value argument : getEntryArguments(op))
+    values.convertDefinition(argument,
+                             values.types.getUnknown(argument.getType()));
+  rewriteRegions(op);
+  for (Value result : op->getResults())
+    values.convertDefinition(result, values.types.getUnknown(result.getType()));
+}
+
+LogicalResult Rewriter::convertSignatures() {
+  auto convert = [&](bool isInternal) {
+    for (Function &function : functions) {
+      if (function.isInternal != isInternal || function.keepsSignature)
+        continue;
+      convertSignature(function, values.types, functions.getOptions(), strided);
+      values.checkMemorySpace(function.op.getLoc());
+    }
+  };
+  convert(/*isInternal=*/false);
+  strided = findStridedValues(Semantics(functions));
+  convert(/*isInternal=*/true);
+  return failure(values.hasError);
 }
 
 LogicalResult Rewriter::rewriteGlobals(Operation *module) {
@@ -264,7 +287,8 @@ LogicalResult Rewriter::rewriteGlobals(Operation *module) {
       return WalkResult::skip();
     if (op->getNumRegions() || !isa<SymbolOpInterface>(op) || !getModel(op))
       return WalkResult::advance();
-    models.rewrite(op);
+    if (functions.getOptions().isOpAllowed(op))
+      models.rewrite(op);
     return WalkResult::skip();
   });
   return failure(values.hasError);
@@ -276,13 +300,17 @@ LogicalResult Rewriter::rewrite(Function &function) {
     return success();
   for (auto [argument, type] :
        llvm::zip(op.getArguments(), op.getArgumentTypes()))
-    values.convertDefinition(argument, type);
+    values.convertDefinition(argument, values.types.getUnknown(type));
+  values.checkMemorySpace(op.getLoc());
   rewriteRegions(op);
   if (values.hasError)
     return failure();
   if (function.isInternal)
     op.setType(op.cloneTypeWith(op.getArgumentTypes(),
                                 op.front().getTerminator()->getOperandTypes()));
+  else
+    for (unsigned index : fitResults(function))
+      givenResults.insert({op, index});
 
   SmallVector<Operation *> wrappers;
   walkAhead(op, [&](Operation *nested) {
@@ -306,10 +334,9 @@ LogicalResult Rewriter::rewrite(Function &function) {
 LogicalResult bufferize::convertToMemRefs(Operation *module,
                                           Functions &functions) {
   Rewriter rewriter(module->getContext(), functions);
-  if (failed(rewriter.rewriteGlobals(module)))
+  if (failed(rewriter.convertSignatures()) ||
+      failed(rewriter.rewriteGlobals(module)))
     return failure();
-  for (Function &function : functions)
-    rewriter.convertSignature(function);
   return success(llvm::all_of(functions, [&](Function &function) {
     return succeeded(rewriter.rewrite(function));
   }));

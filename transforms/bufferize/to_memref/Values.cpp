@@ -40,7 +40,8 @@ static bool areSamePart(Value a, Value b) {
                     left.isSameAs(right, isEqualConstantIntOrValue));
 }
 
-ValueConverter::ValueConverter() {
+ValueConverter::ValueConverter(const Functions &functions)
+    : types(functions), options(functions.getModelOptions()) {
   options.allocationFn = [](OpBuilder &builder, Location loc, MemRefType type,
                             ValueRange sizes, unsigned) {
     return allocate(builder, loc, type, sizes, {Reason::NewTensor});
@@ -51,6 +52,14 @@ ValueConverter::ValueConverter() {
       copy(builder, loc, from, to, {Reason::MovesElements});
     return success();
   };
+}
+
+void ValueConverter::checkMemorySpace(Location loc) {
+  if (!types.withoutSpace || hasError)
+    return;
+  emitError(loc, "cannot infer the memory space of ")
+      << types.withoutSpace << ", and the options give no default";
+  hasError = true;
 }
 
 void ValueConverter::unwrapDestination(OpOperand &operand) {
@@ -110,9 +119,9 @@ void ValueConverter::convertUse(OpOperand &operand, Type type) {
   operand.set(buffer);
 }
 
-void ValueConverter::convertUses(Edge operands, TypeRange types) {
+void ValueConverter::convertUses(Edge operands, TypeRange wanted) {
   for (auto [index, operand] : llvm::enumerate(operands)) {
-    Type type = index < types.size() ? types[index] : Type();
+    Type type = index < wanted.size() ? wanted[index] : Type();
     if (isa<TensorType>(operand.get().getType()) || isTaskValue(operand.get()))
       convertUse(operand, type);
   }

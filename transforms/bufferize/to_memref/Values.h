@@ -1,6 +1,7 @@
 #ifndef BRAID_TRANSFORMS_BUFFERIZE_TO_MEMREF_VALUES_H
 #define BRAID_TRANSFORMS_BUFFERIZE_TO_MEMREF_VALUES_H
 
+#include "braid/transforms/bufferize/analysis/BufferTypes.h"
 #include "braid/transforms/bufferize/ir/Buffers.h"
 #include "braid/transforms/support/ControlFlow.h"
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
@@ -17,14 +18,14 @@ Attribute getMemorySpace(Value buffer);
 /// a memref stands behind a `to_tensor`.
 class ValueConverter {
 public:
-  ValueConverter();
+  explicit ValueConverter(const Functions &functions);
 
   /// The memref that `operand` stands for.
   Value getBuffer(OpOperand &operand);
 
   /// Makes `operand` a memref, of `type` if one is given.
   void convertUse(OpOperand &operand, Type type = {});
-  void convertUses(Edge operands, TypeRange types = {});
+  void convertUses(Edge operands, TypeRange wanted = {});
   void convertDefinition(Value value, Type type);
 
   /// Leaves `operand` a tensor, but in a buffer with the identity layout.
@@ -34,6 +35,10 @@ public:
   bool takeDestination(OpOperand &operand);
   void refuseCopy(Location loc);
 
+  /// Reports at `loc` if `types` has met a tensor without a memory space.
+  void checkMemorySpace(Location loc);
+
+  BufferTypes types;
   bufferization::BufferizationOptions options;
   bufferization::BufferizationState state;
   bool hasError = false;
