@@ -22,6 +22,10 @@ TEST(Exports, StaticRunnerUtilitiesAreFoundByName) {
   }
 }
 
+TEST(Exports, APFloatWrappersAreFoundByName) {
+  EXPECT_NE(dlsym(RTLD_DEFAULT, "_mlir_apfloat_multiply"), nullptr);
+}
+
 TEST(Exports, OtherFunctionsAreNot) {
   EXPECT_EQ(dlsym(RTLD_DEFAULT, "notAUtility"), nullptr);
 }
