@@ -34,7 +34,9 @@ bazel() {
   if [[ ${BAZEL:-} ]]; then
     command "$BAZEL" "$@"
   else
-    "$braid/bazelw" "--bazelrc=$braid/bazel/strict.bazelrc" "$@"
+    # The server is too short-lived for Java's optimizing compiler to pay.
+    "$braid/bazelw" "--bazelrc=$braid/bazel/strict.bazelrc" \
+      --host_jvm_args=-XX:TieredStopAtLevel=1 "$@"
   fi
 }
 
@@ -43,7 +45,7 @@ mkdir "$scratch/project"
 cd "$scratch/project"
 trap 'bazel clean --expunge >/dev/null 2>&1 || true; rm -rf "$scratch"' EXIT
 
-common=(--noshow_progress --show_result=0 --test_output=errors)
+common=(--keep_going --noshow_progress --show_result=0 --test_output=errors)
 if [[ ! ${BAZEL:-} ]]; then
   common+=("--disk_cache=~/.cache/braid/disk" --incompatible_strict_action_env
     --nolegacy_external_runfiles)
