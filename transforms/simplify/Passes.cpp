@@ -91,7 +91,16 @@ struct ElementwiseToLinalgPass
           !llvm::all_of(op->getOperandTypes(), llvm::IsaPred<RankedTensorType>))
         return;
       rewriter.setInsertionPoint(op);
-      (void)applicator.matchAndRewrite(op, rewriter);
+      Operation *next = op->getNextNode();
+      Block *block = op->getBlock();
+      if (failed(applicator.matchAndRewrite(op, rewriter)))
+        return;
+      // Upstream makes the destinations without an encoding.
+      auto generic =
+          cast<linalg::GenericOp>(next ? next->getPrevNode() : &block->back());
+      for (auto [init, type] :
+           llvm::zip_equal(generic.getDpsInits(), generic.getResultTypes()))
+        init.setType(type);
     });
   }
 };

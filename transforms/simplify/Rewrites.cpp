@@ -1,5 +1,6 @@
 #include "braid/transforms/simplify/Rewrites.h"
 
+#include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/Dialect.h"
 #include "mlir/Rewrite/PatternApplicator.h"
 
@@ -47,6 +48,16 @@ static bool makesZeroOfDynamicShape(const Pattern &pattern, Operation *op) {
     return false;
   auto type = dyn_cast<ShapedType>(op->getResult(0).getType());
   return type && !type.hasStaticShape();
+}
+
+/// Many of upstream's patterns make tensors that lack the encoding.
+static bool hasEncoding(Operation *op) {
+  auto isEncoded = [](Type type) {
+    auto tensor = dyn_cast<RankedTensorType>(type);
+    return tensor && tensor.getEncoding();
+  };
+  return llvm::any_of(op->getOperandTypes(), isEncoded) ||
+         llvm::any_of(op->getResultTypes(), isEncoded);
 }
 
 Rewrites::Rewrites(MLIRContext *context) : context(context) {
@@ -120,7 +131,7 @@ public:
     const Rule *rule = nullptr;
     auto canApply = [&](const Pattern &pattern) {
       rule = rewrites.patternRules.lookup(&pattern);
-      return accepts(rule, op) && !makesZeroOfDynamicShape(pattern, op);
+      return !(rule && hasEncoding(op)) && accepts(rule, op) && !makesZeroOfDynamicShape(pattern, op);
     };
     if (failed(fold(op, rewriter, rule)) &&
         failed(applicator.matchAndRewrite(op, rewriter, canApply)))

@@ -11,12 +11,6 @@
 using namespace mlir;
 using namespace mlir::braid::simplify;
 
-/// The new `tensor.empty` would have none.
-static bool hasNoEncoding(Operation *op) {
-  auto type = dyn_cast<RankedTensorType>(op->getResult(0).getType());
-  return type && !type.getEncoding();
-}
-
 /// The sizes of the cast may take the slice out of bounds.
 static bool castSliceIsInBounds(Operation *op) {
   auto slice = op->getOperand(0).getDefiningOp<tensor::ExtractSliceOp>();
@@ -130,7 +124,7 @@ static bool takesStaticOperands(Operation *op) {
 ArrayRef<Rule> braid::simplify::getTensorRules() {
   static constexpr Rule rules[] = {
       {"tensor.cast", "ChainedTensorCast"},
-      {"tensor.cast", "FoldEmptyTensorWithCastOp", hasNoEncoding},
+      {"tensor.cast", "FoldEmptyTensorWithCastOp"},
       {"tensor.cast", "TensorCastExtractSlice", castSliceIsInBounds},
       {"tensor.cast", folder},
       {"tensor.collapse_shape", "ComposeCollapseOfExpandOp"},

@@ -65,10 +65,21 @@ func.func private @f(!async.value<tensor<4xi32>>)
 func.func @f(%m: memref<4xi32>, %t: tensor<4xi32>, %n: index) {
   %c1 = arith.constant 1 : index
   %dest = bufferization.to_tensor %m restrict writable : memref<4xi32> to tensor<4xi32>
+  // expected-note @below {{see here}}
   scf.for %i = %c1 to %n step %c1 iter_args(%carried = %dest) -> tensor<4xi32> {
     // expected-error @below {{must write operand #1 in place, but the tensor is read-only}}
     %r = bufferization.materialize_in_destination %t in %carried : (tensor<4xi32>, tensor<4xi32>) -> tensor<4xi32>
     scf.yield %r : tensor<4xi32>
   }
+  return
+}
+
+// -----
+
+// A caller may pass memory that the program reads afterwards.
+// expected-note @below {{see here}}
+func.func private @f(%dest: tensor<4xi32>, %t: tensor<4xi32>) {
+  // expected-error @below {{must write operand #1 in place, but the tensor comes from an op or a signature that stays}}
+  bufferization.materialize_in_destination %t in %dest : (tensor<4xi32>, tensor<4xi32>) -> tensor<4xi32>
   return
 }

@@ -27,12 +27,14 @@ func.func private @rotate(%p: !P) -> !P {
 // [1, 2, 3, 4], [3, 5, 7, 5], [8, 12, 12, 8], [20, 24, 20, 16]
 func.func @main() -> i32 {
   %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
   %c2 = arith.constant 2 : index
+  %c3 = arith.constant 3 : index
   %start = arith.constant dense<[1, 2, 3, 4]> : !P
-  %last = affine.for %i = 0 to 3 iter_args(%p = %start) -> !P {
+  %last = scf.for %i = %c0 to %c3 step %c1 iter_args(%p = %start) -> !P {
     %rotated = func.call @rotate(%p) : (!P) -> !P
     %sum = arith.addi %p, %rotated : !P
-    affine.yield %sum : !P
+    scf.yield %sum : !P
   }
   %a = tensor.extract %last[%c0] : !P
   %b = tensor.extract %last[%c2] : !P

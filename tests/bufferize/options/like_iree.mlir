@@ -20,7 +20,8 @@
 // CHECK:           memref.alloca() : memref<2xi32>
 // CHECK:           linalg.mul
 // CHECK:           linalg.add
-// CHECK:         linalg.copy
+// CHECK-NEXT:    }
+// CHECK-NEXT:    return
 func.func private @dispatch(%in: !M, %out: !M) {
   %weights = arith.constant dense<[1, 2, 3, 4]> : !T
   %x = bufferization.to_tensor %in restrict : !M to !T

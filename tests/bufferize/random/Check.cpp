@@ -80,7 +80,7 @@ static bool mayBeRefused(ModuleOp program, StringRef pipeline,
   StringRef message = error.detail;
   return program->hasAttr(mayRefuse) ||
          (isPartial(pipeline) && (message.contains("cannot stay on tensors") ||
-                                  message.contains("in place, but")));
+                                  message.contains("in place, but") || message.contains("of unknown rank")));
 }
 
 Verdict test::checkHere(ModuleOp program, StringRef pipeline) {

@@ -83,7 +83,8 @@ void test::varyOptions(Case &test, std::mt19937 &random) {
   }
   std::string options = "{" + llvm::join(flags, " ") + "}";
   test.pipeline += flags.empty() ? "" : options;
-  if (isPartial(options) && random() % 4)
+  // A second run must also leave a finished program as it is.
+  if (isPartial(options) ? random() % 4 : random() % 8 == 0)
     test.pipeline += ",braid-bufferize";
 }
 

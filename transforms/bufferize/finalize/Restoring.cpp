@@ -57,10 +57,8 @@ Value Restorer::getTensor(OpOperand &operand, Type type) {
       toBuffers.contains(source) && source->getOperand(0).getType() == type)
     return source->getOperand(0);
 
-  // The region of a mask admits no other op.
-  Operation *user = operand.getOwner(), *parent = user->getParentOp();
-  OpBuilder builder =
-      getBuilderBefore(isa<vector::MaskOp>(parent) ? parent : user);
+  Operation *user = operand.getOwner();
+  OpBuilder builder = getBuilderBefore(user);
   auto toTensor =
       bufferization::ToTensorOp::create(builder, user->getLoc(), type, buffer);
   toTensor.setRestrict(true);
@@ -80,6 +78,19 @@ void Restorer::restoreOp(OpTy op) {
     state.addRegion()->takeBody(region);
   op->replaceAllUsesWith(OpBuilder(op).create(state));
   op.erase();
+}
+
+/// The region of a mask admits no other op, which no stage could know.
+static void clearMask(vector::MaskOp mask) {
+  Block *body = mask.getMaskBlock();
+  auto masked = body->getOps<vector::MaskableOpInterface>();
+  if (masked.empty())
+    return;
+  Operation *op = *masked.begin();
+  while (op->getPrevNode())
+    body->front().moveBefore(mask);
+  while (op->getNextNode() != &body->back())
+    body->back().getPrevNode()->moveAfter(mask);
 }
 
 void bufferize::restoreHiddenOps(Function &function) {
@@ -104,4 +115,5 @@ void bufferize::restoreHiddenOps(Function &function) {
   for (Operation *op : restorer.toBuffers)
     if (op->use_empty())
       op->erase();
+  function.op->walk(clearMask);
 }

@@ -194,7 +194,7 @@ static bool writesReadOnly(MaterializeInDestinationOp op, Origin root) {
          root.value.getParentRegion()->isAncestor(op->getParentRegion()) &&
          (reason == Reason::Snapshot ||
           (op.getDest().getDefiningOp() == root.copy &&
-           (reason == Reason::Borrowed || reason == Reason::ReadOnly)));
+           (reason == Reason::Borrowed || reason == Reason::ReadOnly || reason == Reason::StaysTensor)));
 }
 
 LogicalResult Tracer::check(MaterializeInDestinationOp op) {
@@ -203,12 +203,15 @@ LogicalResult Tracer::check(MaterializeInDestinationOp op) {
   while (!roots.empty()) {
     Origin root = roots.pop_back_val();
     auto argument = dyn_cast<BlockArgument>(root.value);
-    // Only its callers know whether the program can see such an argument.
-    bool isInternal =
-        argument &&
-        semantics.functions.lookup(argument.getOwner()->getParentOp())
-            ->knowsCallers;
-    bool isWritable = isWritableRoot(root.value);
+    Function *function =
+        argument ? semantics.functions.lookup(argument.getOwner()->getParentOp())
+                 : nullptr;
+    // Only its callers know whether the program can see such an argument. Those
+    // of a signature that stays are out of sight, so it may.
+    bool isInternal = function && function->knowsCallers;
+    bool isWritable =
+        isWritableRoot(root.value) ||
+        (function && function->keepsSignature && function->op.isPrivate());
     if (!isInternal && root.copy && (isWritable || writesReadOnly(op, root))) {
       Note note = getCopyNote(root.copy);
       note.use = note.use ? note.use : LocationAttr(root.copy->getLoc());

@@ -9,6 +9,8 @@
 #include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
@@ -34,6 +36,7 @@ private:
   bool isLeftOut(Operation *op) const;
   void selectFunctions();
   bool mustStay(Operation *op);
+  bool sharesWithStayingOp(scf::ForallOp op);
 
   Operation *root;
   const BufferizeOptions &options;
@@ -101,6 +104,26 @@ void Selector::selectFunctions() {
     selection.keptFunctions.insert_range(addressed);
 }
 
+/// A `to_tensor` of a whole shared output would read what other threads write.
+bool Selector::sharesWithStayingOp(scf::ForallOp op) {
+  SetVector<Value> wholes;
+  wholes.insert_range(op.getRegionOutArgs());
+  for (size_t i = 0; i < wholes.size(); ++i) {
+    for (Operation *user : wholes[i].getUsers()) {
+      if (user->hasTrait<OpTrait::IsTerminator>())
+        user = user->getParentOp();
+      if (user->getParentOp() == op.getTerminator())
+        continue;
+      if (mustStay(user))
+        return true;
+      if (!isa<tensor::ExtractSliceOp>(user))
+        wholes.insert_range(
+            llvm::make_filter_range(getDefinedValues(user), isTensor));
+    }
+  }
+  return false;
+}
+
 bool Selector::mustStay(Operation *op) {
   Operation *parent = op->getParentOp();
   if (auto call = dyn_cast<CallOpInterface>(op)) {
@@ -125,6 +148,9 @@ bool Selector::mustStay(Operation *op) {
 
   // These would change or read the symbols beside the function.
   if (selection.isAnchored && isa<arith::ConstantOp, SymbolUserOpInterface>(op))
+    return true;
+  if (auto forall = dyn_cast<scf::ForallOp>(op);
+      forall && sharesWithStayingOp(forall))
     return true;
   return isLeftOut(op) &&
          !isa_and_present<bufferization::BufferizationDialect>(

@@ -106,13 +106,17 @@ static void copyIfStrided(tensor::CollapseShapeOp collapse) {
 
 /// The operands can then be computed where they go.
 static void turnIntoInsertions(tensor::ConcatOp concat) {
-  // Upstream's decomposition drops encodings.
-  if (concat.getType().getEncoding())
-    return;
   OpBuilder builder(concat);
+  Operation *before = concat->getPrevNode();
   FailureOr<SmallVector<Value>> whole = concat.decomposeOperation(builder);
   if (failed(whole))
     return;
+  // Upstream makes the new tensors without an encoding.
+  for (Operation *op = concat->getPrevNode(); op != before;
+       op = op->getPrevNode())
+    if (auto type = dyn_cast<RankedTensorType>(op->getResult(0).getType()))
+      op->getResult(0).setType(
+          type.cloneWithEncoding(concat.getType().getEncoding()));
   concat->replaceAllUsesWith(*whole);
   concat.erase();
 }

@@ -7,6 +7,7 @@
 #include "Loops.h"
 #include "braid/transforms/bufferize/ir/Buffers.h"
 #include "braid/transforms/support/Completion.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/Support/Debug.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -184,8 +185,9 @@ void Planner::visitOther(Operation *op) {
           killWithoutFree(value);
           continue;
         }
-        // What a function may return of its own has been given, or is kept.
-        if (getGroup(value)->users == 1 && op != function.op) {
+        // What these may pass on of their own has been given, or is kept.
+        if (getGroup(value)->users == 1 && op != function.op &&
+            !isa<scf::ExecuteRegionOp, TaskOpInterface>(op)) {
           terminator->emitOpError("passes on a buffer that then cannot be "
                                   "freed, as the control flow of '")
               << op->getName() << "' is unknown";

@@ -82,6 +82,19 @@ bool ModelRewriter::rewriteDirectly(Operation *op) {
   return true;
 }
 
+LogicalResult ModelRewriter::rewriteByModel(Operation *op) {
+  auto model = dyn_cast<bufferization::BufferizableOpInterface>(op);
+  if (!model)
+    return success();
+  if (!isa<tensor::GenerateOp, tensor::SplatOp>(op))
+    return model.bufferize(rewriter, values.options, values.state);
+  // These refuse a default memory space, although the `alloc_tensor` that they
+  // make is then put in it.
+  auto withoutSpace = values.options;
+  withoutSpace.defaultMemorySpaceFn = [](TensorType) { return Attribute(); };
+  return model.bufferize(rewriter, withoutSpace, values.state);
+}
+
 void ModelRewriter::takeAllocation(Value buffer) {
   if (!options.hasOwnAllocator())
     return take(buffer).setReason(Reason::AllocatingOp);
@@ -150,9 +163,7 @@ void ModelRewriter::rewrite(Operation *root) {
       continue;
     rewriter.setInsertionPoint(op);
     OperationName name = op->getName();
-    if (auto model = dyn_cast<bufferization::BufferizableOpInterface>(op);
-        !rewriteDirectly(op) && model &&
-        failed(model.bufferize(rewriter, values.options, values.state))) {
+    if (!rewriteDirectly(op) && failed(rewriteByModel(op))) {
       emitError(loc, "'") << name << "' op failed to bufferize itself";
       values.hasError = true;
     }

@@ -25,6 +25,7 @@ private:
 
   void meetLayouts(Operation *op);
   bool rewriteDirectly(Operation *op);
+  LogicalResult rewriteByModel(Operation *op);
   void takeAllocatedResults(Block *block);
   void takeAllocation(Value buffer);
 
