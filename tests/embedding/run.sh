@@ -92,13 +92,14 @@ use_archive() {
     -e "s|remote = .*|urls = [\"file://$scratch/braid.tar\"],|" WORKSPACE MODULE.bazel
 }
 
-# Tests the project, and builds any other targets given. With --quick, it builds only SMALL.
+# Tests the project, and builds any other targets given. With --quick, it builds one small
+# library, which needs TableGen and is compiled as one file.
 check() {
   if $quick; then
-    bazel build "${flags[@]}" --nobuild //... "${@:2}"
-    bazel build "${flags[@]}" "$1"
+    bazel build "${flags[@]}" --nobuild //... "$@"
+    bazel build "${flags[@]}" @braid//dialect:task_interfaces
   else
-    bazel test "${flags[@]}" //... "${@:2}"
+    bazel test "${flags[@]}" //... "$@"
   fi
 }
 
@@ -115,11 +116,10 @@ refuse_fetched() {
 if [[ $1 != own-llvm ]]; then
   "use_$1"
   lay_out tests/embedding/release
-  bazel test "${flags[@]}" //:syntax
-  check //:tally-parse
+  check
   lay_out examples/downstream
   use_archive
-  check //:tally-parse
+  check
   refuse_fetched 'onetbb|openblas|braid_lint'
   exit
 fi
@@ -137,8 +137,7 @@ override_repo(braid, "llvm-project")
 END
 
 use_bzlmod
-check @braid//transforms/runtime_calls @braid//transforms:register \
-  @braid//tools:braid-opt @braid//tools:braid-run
+check @braid//transforms:register @braid//tools:braid-opt @braid//tools:braid-run
 refuse_fetched braid_sdk
 
 # The same code would compile again, and Bazel 9 has no WORKSPACE.
