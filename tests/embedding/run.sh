@@ -43,6 +43,7 @@ bazel() {
 scratch=$(mktemp -d)
 mkdir "$scratch/project"
 cd "$scratch/project"
+touch WORKSPACE # `bazel info` needs one before any project is laid out.
 trap 'bazel clean --expunge >/dev/null 2>&1 || true; rm -rf "$scratch"' EXIT
 
 common=(--keep_going --noshow_progress --show_result=0 --test_output=errors)
