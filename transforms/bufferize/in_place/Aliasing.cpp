@@ -1,6 +1,7 @@
 #include "Aliasing.h"
 
 #include "mlir/IR/AsmState.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
 using namespace mlir::braid::bufferize;
