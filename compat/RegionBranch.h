@@ -10,10 +10,6 @@ namespace mlir::braid::compat {
 
 using BranchTarget = RegionSuccessor;
 
-inline RegionSuccessor toResults(Operation *op, ResultRange results) {
-  return RegionSuccessor(op, results);
-}
-
 /// The region that control leaves at `point`, or null for the op itself.
 inline Region *getRegion(RegionBranchPoint point) {
   Operation *terminator = point.getTerminatorPredecessorOrNull();
@@ -24,15 +20,45 @@ inline Region *getRegion(RegionBranchPoint point) {
 
 using BranchTarget = RegionBranchPoint;
 
-inline RegionSuccessor toResults(Operation *, ResultRange results) {
-  return RegionSuccessor(results);
-}
-
 inline Region *getRegion(RegionBranchPoint point) {
   return point.getRegionOrNull();
 }
 
 #endif
+
+// From 23 on, MLIR asks the op's `getSuccessorInputs` which values a branch
+// sets. Before, the successor holds them, so these two ask.
+
+template <typename OpTy>
+RegionSuccessor toRegion(OpTy op, Region &region) {
+#if LLVM_VERSION_MAJOR >= 23
+  return RegionSuccessor(&region);
+#else
+  ValueRange inputs = op.getSuccessorInputs(RegionSuccessor(&region));
+  unsigned start =
+      inputs.empty() ? 0 : cast<BlockArgument>(inputs.front()).getArgNumber();
+  return {&region, region.getArguments().slice(start, inputs.size())};
+#endif
+}
+
+template <typename OpTy>
+RegionSuccessor toResults(OpTy op) {
+#if LLVM_VERSION_MAJOR >= 23
+  return RegionSuccessor(op.getOperation());
+#else
+  auto holding = [&](ResultRange results) {
+#if LLVM_VERSION_MAJOR == 22
+    return RegionSuccessor(op, results);
+#else
+    return RegionSuccessor(results);
+#endif
+  };
+  ValueRange inputs = op.getSuccessorInputs(holding(op->getResults()));
+  unsigned start =
+      inputs.empty() ? 0 : cast<OpResult>(inputs.front()).getResultNumber();
+  return holding(op->getResults().slice(start, inputs.size()));
+#endif
+}
 
 } // namespace mlir::braid::compat
 

@@ -103,11 +103,17 @@ LogicalResult WhileOp::verify() {
 void WhileOp::getSuccessorRegions(
     RegionBranchPoint point, SmallVectorImpl<RegionSuccessor> &successors) {
   if (compat::getRegion(point) == &getBefore()) {
-    successors.push_back(compat::toResults(*this, getResults()));
-    successors.emplace_back(&getAfter(), getAfterArguments());
+    successors.push_back(compat::toResults(*this));
+    successors.push_back(compat::toRegion(*this, getAfter()));
   } else {
-    successors.emplace_back(&getBefore(), getBeforeArguments());
+    successors.push_back(compat::toRegion(*this, getBefore()));
   }
+}
+
+ValueRange WhileOp::getSuccessorInputs(RegionSuccessor successor) {
+  if (Region *region = successor.getSuccessor())
+    return region->getArguments();
+  return getResults();
 }
 
 OperandRange WhileOp::getEntrySuccessorOperands(compat::BranchTarget) {
@@ -141,7 +147,7 @@ void ConditionOp::getSuccessorRegions(
   WhileOp loop = getParentOp();
   auto known = dyn_cast_or_null<BoolAttr>(operands.front());
   if (!known || known.getValue())
-    successors.emplace_back(&loop.getAfter(), loop.getAfterArguments());
+    successors.push_back(compat::toRegion(loop, loop.getAfter()));
   if (!known || !known.getValue())
-    successors.push_back(compat::toResults(loop, loop.getResults()));
+    successors.push_back(compat::toResults(loop));
 }

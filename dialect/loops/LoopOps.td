@@ -62,6 +62,7 @@ def Braid_WhileOp : Braid_Op<"while", [
     }
     ConditionOp getConditionOp();
     YieldOp getYieldOp();
+    ::mlir::ValueRange getSuccessorInputs(::mlir::RegionSuccessor successor);
   }];
   let hasCanonicalizer = 1;
   let hasCustomAssemblyFormat = 1;

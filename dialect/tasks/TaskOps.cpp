@@ -166,17 +166,18 @@ static std::pair<unsigned, unsigned> getForwardedResults(ExecuteOp op) {
 
 void ExecuteOp::getSuccessorRegions(
     RegionBranchPoint point, SmallVectorImpl<RegionSuccessor> &successors) {
-  if (point.isParent()) {
-    Block::BlockArgListType inputs = getBody()->getArguments();
-    successors.emplace_back(&getBodyRegion(),
-                            areForwarded(getBody()->getArgumentTypes())
-                                ? inputs
-                                : inputs.take_front(0));
-    return;
+  successors.push_back(point.isParent()
+                           ? compat::toRegion(*this, getBodyRegion())
+                           : compat::toResults(*this));
+}
+
+ValueRange ExecuteOp::getSuccessorInputs(RegionSuccessor successor) {
+  if (successor.getSuccessor()) {
+    ValueRange inputs = getBody()->getArguments();
+    return areForwarded(inputs.getTypes()) ? inputs : ValueRange();
   }
   auto [start, length] = getForwardedResults(*this);
-  successors.push_back(
-      compat::toResults(*this, getBodyResults().slice(start, length)));
+  return getBodyResults().slice(start, length);
 }
 
 OperandRange ExecuteOp::getEntrySuccessorOperands(compat::BranchTarget) {

@@ -50,6 +50,9 @@ def Braid_ExecuteOp : Braid_Op<"execute", [
         "::mlir::ValueRange":$dependencies, "::mlir::ValueRange":$operands,
         CArg<"::mlir::braid::BodyBuilderFn", "nullptr">:$bodyBuilder)>
   ];
+  let extraClassDeclaration = [{
+    ::mlir::ValueRange getSuccessorInputs(::mlir::RegionSuccessor successor);
+  }];
   let hasCanonicalizeMethod = 1;
   let hasCustomAssemblyFormat = 1;
   let hasVerifier = 1;

@@ -17,17 +17,22 @@ static bool yields(Block &block, TypeRange types) {
          terminator->getOperandTypes() == types;
 }
 
+/// `isParent` is gone in MLIR 23.
+static bool leavesOp(RegionSuccessor successor) {
+  return !successor.getSuccessor();
+}
+
 static bool isBranch(RegionBranchOpInterface op) {
   SmallVector<RegionSuccessor> successors;
   op.getSuccessorRegions(RegionBranchPoint::parent(), successors);
-  if (llvm::any_of(successors, std::mem_fn(&RegionSuccessor::isParent)))
+  if (llvm::any_of(successors, leavesOp))
     return false;
   return llvm::all_of(op->getRegions(), [&](Region &region) {
     successors.clear();
     op.getSuccessorRegions(region, successors);
     return region.getNumArguments() == 0 &&
            yields(region.front(), op->getResultTypes()) &&
-           llvm::all_of(successors, std::mem_fn(&RegionSuccessor::isParent));
+           llvm::all_of(successors, leavesOp);
   });
 }
 
