@@ -48,7 +48,7 @@ void bufferize::turnIntoGeneric(linalg::PackOp op) {
     limits.push_back(before.createOrFold<tensor::DimOp>(loc, source, dim));
 
   auto element = [&](OpBuilder &builder, SmallVector<Value> packed) -> Value {
-    SmallVector<Value> indices(ArrayRef(packed).drop_back(tiles.size()));
+    SmallVector<Value> indices(packed.begin(), packed.end() - tiles.size());
     if (!op.getOuterDimsPerm().empty())
       applyPermutationToVector(indices,
                                invertPermutationVector(op.getOuterDimsPerm()));
