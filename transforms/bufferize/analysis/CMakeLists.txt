@@ -1,0 +1,34 @@
+add_braid_library(BraidBufferizeAnalysis
+  BufferTypes.cpp
+  Functions.cpp
+  Lifetimes.cpp
+  LinearIndex.cpp
+  MemRefs.cpp
+  Printing.cpp
+  Semantics.cpp
+  Slices.cpp
+  Subsets.cpp
+
+  BRAID_LIBS
+  BraidBufferizeIR
+  BraidBufferizeOptions
+  BraidDialect
+  BraidSupport
+  BraidTaskInterfaces
+
+  MLIR_LIBS
+  MLIRAffineDialect
+  MLIRArithDialect
+  MLIRBufferizationDialect
+  MLIRDialectUtils
+  MLIRFuncDialect
+  MLIRFunctionInterfaces
+  MLIRIR
+  MLIRLinalgDialect
+  MLIRMLProgramDialect
+  MLIRMemRefDialect
+  MLIRSCFDialect
+  MLIRSubsetOpInterface
+  MLIRTensorDialect
+  MLIRVectorDialect
+)

@@ -1,0 +1,54 @@
+add_braid_library(BraidBufferizePrepare
+  Arguments.cpp
+  Asynchronous.cpp
+  Blocks.cpp
+  Conventions.cpp
+  Destinations.cpp
+  Escapes.cpp
+  Handovers.cpp
+  Hiding.cpp
+  Lifting.cpp
+  Normalize.cpp
+  Packing.cpp
+  Padding.cpp
+  Poison.cpp
+  Prepare.cpp
+  Scalars.cpp
+  SlicePairs.cpp
+  Snapshots.cpp
+  Tiles.cpp
+  Verify.cpp
+
+  BRAID_LIBS
+  BraidBufferizeAnalysis
+  BraidBufferizeIR
+  BraidBufferizeOptions
+  BraidDialect
+  BraidSupport
+  BraidTaskInterfaces
+
+  MLIR_LIBS
+  MLIRAffineDialect
+  MLIRAnalysis
+  MLIRArithDialect
+  MLIRArithUtils
+  MLIRAsyncDialect
+  MLIRBufferizationDialect
+  MLIRControlFlowDialect
+  MLIRControlFlowInterfaces
+  MLIRControlFlowToSCF
+  MLIRDialectUtils
+  MLIRFuncDialect
+  MLIRFunctionInterfaces
+  MLIRGPUDialect
+  MLIRIR
+  MLIRLinalgDialect
+  MLIRLoopLikeInterface
+  MLIRMLProgramDialect
+  MLIRMemRefDialect
+  MLIRSCFDialect
+  MLIRTensorDialect
+  MLIRTransformUtils
+  MLIRUBDialect
+  MLIRVectorDialect
+)

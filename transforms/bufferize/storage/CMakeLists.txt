@@ -1,0 +1,34 @@
+add_braid_library(BraidBufferizeStorage
+  Branches.cpp
+  Calls.cpp
+  Carries.cpp
+  Coalescing.cpp
+  Emitter.cpp
+  Families.cpp
+  Loops.cpp
+  Ownership.cpp
+  Plan.cpp
+  Planner.cpp
+  Storage.cpp
+  ThreadBuffers.cpp
+
+  BRAID_LIBS
+  BraidBufferizeAnalysis
+  BraidBufferizeIR
+  BraidDialect
+  BraidSupport
+  BraidTaskInterfaces
+
+  MLIR_LIBS
+  MLIRArithDialect
+  MLIRArithUtils
+  MLIRAsyncDialect
+  MLIRCallInterfaces
+  MLIRDataLayoutInterfaces
+  MLIRFunctionInterfaces
+  MLIRIR
+  MLIRLinalgDialect
+  MLIRLoopLikeInterface
+  MLIRMemRefDialect
+  MLIRSCFDialect
+)

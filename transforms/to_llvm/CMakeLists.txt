@@ -1,0 +1,76 @@
+add_braid_pass_declarations(ToLLVM)
+
+add_braid_library(BraidToLLVM
+  Allocations.cpp
+  BufferOps.cpp
+  ExpandOps.cpp
+  FloatTypes.cpp
+  LibraryNames.cpp
+  Linalg.cpp
+  MaskedTransfers.cpp
+  MemorySpaces.cpp
+  Steps.cpp
+  Switches.cpp
+  ToLLVM.cpp
+  VectorAccesses.cpp
+  VectorExpansions.cpp
+  Vectors.cpp
+  Views.cpp
+
+  LINK_COMPONENTS
+  Analysis
+  TargetParser
+
+  BRAID_LIBS
+  BraidArrays
+  BraidCanonicalizer
+  BraidConvert
+  BraidDialect
+  BraidGpu
+  BraidGuards
+  BraidLowerTasks
+  BraidRuntimeCalls
+  BraidSupport
+
+  MLIR_LIBS
+  MLIRAffineDialect
+  MLIRAffineToStandard
+  MLIRAffineTransforms
+  MLIRArithDialect
+  MLIRArithToLLVM
+  MLIRArithUtils
+  MLIRAsyncDialect
+  MLIRBufferizationDialect
+  MLIRBufferizationTransforms
+  MLIRComplexDialect
+  MLIRComplexToLLVM
+  MLIRComplexToStandard
+  MLIRControlFlowToLLVM
+  MLIRDialectUtils
+  MLIRFuncDialect
+  MLIRFuncToLLVM
+  MLIRFunctionInterfaces
+  MLIRIR
+  MLIRIndexToLLVM
+  MLIRLLVMCommonConversion
+  MLIRLLVMDialect
+  MLIRLinalgDialect
+  MLIRLinalgTransforms
+  MLIRMathDialect
+  MLIRMathToFuncs
+  MLIRMathToLLVM
+  MLIRMathToLibm
+  MLIRMemRefDialect
+  MLIRMemRefToLLVM
+  MLIRMemRefTransforms
+  MLIRPass
+  MLIRReconcileUnrealizedCasts
+  MLIRSCFDialect
+  MLIRTransformUtils
+  MLIRUBDialect
+  MLIRUBToLLVM
+  MLIRVectorDialect
+  MLIRVectorToLLVM
+  MLIRVectorToSCF
+  MLIRVectorTransforms
+)
