@@ -11,6 +11,7 @@
 #include "braid/transforms/guards/Passes.h"
 #include "braid/transforms/inline/Passes.h"
 #include "braid/transforms/lower_tasks/Passes.h"
+#include "braid/transforms/plan_memory/Passes.h"
 #include "braid/transforms/simplify/Passes.h"
 #include "braid/transforms/to_llvm/Passes.h"
 
@@ -34,6 +35,7 @@ void braid::registerPasses() {
   registerGuardPasses();
   registerInlinePasses();
   registerLowerTasksPasses();
+  registerPlanMemoryPasses();
   registerSimplifyPasses();
   registerToLLVMPasses();
   registerPipeline();

@@ -14,7 +14,9 @@ def check_syntax(code):
     aliases = re.compile(r"^[!#].*\n", re.M)
     text = "".join(aliases.findall(code)) + "func.func @page() {\n" + aliases.sub("", code)
     text += '"builtin.unrealized_conversion_cast"(%end_of_page) : (i1) -> ()\n}\n'
-    log = subprocess.run(["braid-opt", "--allow-unregistered-dialect"], input=text, capture_output=True, text=True).stderr
+    log = subprocess.run(
+        ["braid-opt", "--allow-unregistered-dialect"], input=text, capture_output=True, text=True
+    ).stderr
     errors = set(re.findall(r"error: (.*)", log))
     assert errors == {"use of undeclared SSA value name"}, f"{code}\n{log}"
 

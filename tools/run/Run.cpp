@@ -10,6 +10,7 @@
 #include "braid/transforms/Pipeline.h"
 #include "braid/transforms/Register.h"
 #include "braid/transforms/convert/Passes.h"
+#include "braid/transforms/plan_memory/Passes.h"
 #include "braid/transforms/to_llvm/Passes.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
@@ -58,6 +59,9 @@ struct Options {
   cl::opt<bool> remarks{
       "remarks",
       cl::desc("Name each allocation and copy left in a loop, and its reason"),
+      cl::cat(category)};
+  cl::opt<bool> planMemory{
+      "plan-memory", cl::desc("Pack the program's buffers into one arena"),
       cl::cat(category)};
   cl::opt<bool> noPipeline{
       "no-pipeline",
@@ -121,6 +125,11 @@ static std::unique_ptr<Jit> compile(ModuleOp module, const Options &options) {
   if (failed(entry) || failed(runPasses(module, [&](OpPassManager &passes) {
         if (!options.noPipeline)
           buildPipeline(passes, {options.remarks});
+        if (options.planMemory) {
+          PlanMemoryPassOptions planning;
+          planning.remarks = options.remarks;
+          passes.addPass(createPlanMemoryPass(planning));
+        }
         passes.addPass(createConvertFromBraidPass());
       })))
     return nullptr;

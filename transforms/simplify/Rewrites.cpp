@@ -131,7 +131,8 @@ public:
     const Rule *rule = nullptr;
     auto canApply = [&](const Pattern &pattern) {
       rule = rewrites.patternRules.lookup(&pattern);
-      return !(rule && hasEncoding(op)) && accepts(rule, op) && !makesZeroOfDynamicShape(pattern, op);
+      return !(rule && hasEncoding(op)) && accepts(rule, op) &&
+             !makesZeroOfDynamicShape(pattern, op);
     };
     if (failed(fold(op, rewriter, rule)) &&
         failed(applicator.matchAndRewrite(op, rewriter, canApply)))

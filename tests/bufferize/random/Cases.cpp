@@ -72,6 +72,11 @@ Case test::makeCase(unsigned seed, MLIRContext &context) {
     transform(result, random);
   if (!isStock && percent < 90 && result.program && random() % 5 < 2)
     varyOptions(result, random);
+  bool plans = llvm::sys::Process::GetEnv("BRAID_PLAN") || random() % 3 == 0;
+  if (plans && !isPartial(result.pipeline) && percent < 90)
+    result.pipeline += random() % 4
+                           ? ",braid-plan-memory{steps=200}"
+                           : ",braid-plan-memory{steps=200 arena=global}";
   return result;
 }
 

@@ -19,7 +19,8 @@ struct Case {
   enum { Untouched, Transformed, Broken } upstream = Untouched;
 };
 
-/// BRAID_FAVORED=prefix enables the generator's families of those names.
+/// BRAID_FAVORED=prefix enables the generator's families of those names. With
+/// BRAID_PLAN set, each pipeline that leaves only buffers plans their memory.
 Case makeCase(unsigned seed, MLIRContext &context);
 
 /// A program that upstream may well bufferize too. Every other one is first

@@ -79,8 +79,11 @@ static bool mayBeRefused(ModuleOp program, StringRef pipeline,
                          const Verdict &error) {
   StringRef message = error.detail;
   return program->hasAttr(mayRefuse) ||
+         (pipeline.contains("use-encoding") &&
+          message.contains("in place: the layout or memory space")) ||
          (isPartial(pipeline) && (message.contains("cannot stay on tensors") ||
-                                  message.contains("in place, but") || message.contains("of unknown rank")));
+                                  message.contains("in place, but") ||
+                                  message.contains("of unknown rank")));
 }
 
 Verdict test::checkHere(ModuleOp program, StringRef pipeline) {

@@ -101,11 +101,3 @@ Function *Functions::lookup(Operation *op) {
   auto found = indices.find(op);
   return found == indices.end() ? nullptr : &functions[found->second];
 }
-
-unsigned bufferize::getArgumentNumber(OpOperand &operand) {
-  OperandRange arguments =
-      cast<CallOpInterface>(operand.getOwner()).getArgOperands();
-  return arguments.empty()
-             ? ~0U
-             : operand.getOperandNumber() - arguments.getBeginOperandIndex();
-}

@@ -3,6 +3,7 @@
 
 #include "braid/transforms/bufferize/Options.h"
 #include "braid/transforms/support/FunctionGraph.h"
+#include "braid/transforms/support/MemRefUses.h"
 
 namespace mlir::braid::bufferize {
 
@@ -92,10 +93,6 @@ private:
   std::unique_ptr<SymbolTableCollection> symbols =
       std::make_unique<SymbolTableCollection>();
 };
-
-/// The position of `operand` among the arguments of its call. Past their end if
-/// it is none of them.
-unsigned getArgumentNumber(OpOperand &operand);
 
 } // namespace mlir::braid::bufferize
 

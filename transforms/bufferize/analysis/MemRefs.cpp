@@ -1,7 +1,6 @@
 #include "braid/transforms/bufferize/analysis/MemRefs.h"
 
 #include "braid/transforms/bufferize/ir/Buffers.h"
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -20,38 +19,6 @@ bool bufferize::isMemRefSource(Operation *op) {
   return type && type.isStrided() &&
          (!type.getMemorySpace() || isa<IntegerAttr>(type.getMemorySpace())) &&
          !op->hasAttr(bufferization::BufferizationDialect::kManualDeallocation);
-}
-
-static bool isPlainData(Type type) {
-  return type.isIntOrIndexOrFloat() ||
-         isa<ComplexType, TensorType, VectorType>(type);
-}
-
-bool bufferize::onlyViews(Operation *op) {
-  return op->getNumResults() && holdsBuffer(op->getResult(0)) &&
-         (isa<ViewLikeOpInterface>(op) ||
-          (!op->getNumRegions() && isMemoryEffectFree(op) &&
-           op->getNumResults() == 1));
-}
-
-bool bufferize::hides(OpOperand &use) {
-  Operation *user = use.getOwner();
-  if (auto store = dyn_cast<memref::StoreOp>(user))
-    return &use == &store.getValueMutable();
-  if (auto store = dyn_cast<affine::AffineWriteOpInterface>(user))
-    return use.get() == store.getValueToStore();
-  return isa<affine::AffineDmaStartOp, memref::DmaStartOp,
-             memref::ExtractAlignedPointerAsIndexOp>(user) ||
-         (isa<UnrealizedConversionCastOp>(user) && !onlyViews(user)) ||
-         llvm::any_of(user->getResults(), [](Value result) {
-           return !isPlainData(result.getType()) && !holdsBuffer(result);
-         });
-}
-
-bool bufferize::isFunctionArgument(Value value) {
-  auto argument = dyn_cast<BlockArgument>(value);
-  return argument && argument.getOwner()->isEntryBlock() &&
-         isa<FunctionOpInterface>(argument.getOwner()->getParentOp());
 }
 
 bool bufferize::visitUsesOfViews(Value root,

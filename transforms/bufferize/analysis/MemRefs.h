@@ -3,6 +3,7 @@
 #ifndef BRAID_TRANSFORMS_BUFFERIZE_ANALYSIS_MEMREFS_H
 #define BRAID_TRANSFORMS_BUFFERIZE_ANALYSIS_MEMREFS_H
 
+#include "braid/transforms/support/MemRefUses.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 
 namespace mlir::braid::bufferize {
@@ -11,16 +12,8 @@ namespace mlir::braid::bufferize {
 /// not.
 bool isMemRefSource(Operation *op);
 
-/// Whether `op` does nothing with its memrefs but give other views of them.
-bool onlyViews(Operation *op);
-
-/// Whether `use` puts the memref, or its address, where no value shows it.
-bool hides(OpOperand &use);
-
 /// Whether the value of `use` may go on under the name of a block argument.
 bool isHandedOn(OpOperand &use);
-
-bool isFunctionArgument(Value value);
 
 /// Calls `visit` on each use of `root` and of the memrefs that ops make of it,
 /// for as long as it returns true.

@@ -194,7 +194,8 @@ static bool writesReadOnly(MaterializeInDestinationOp op, Origin root) {
          root.value.getParentRegion()->isAncestor(op->getParentRegion()) &&
          (reason == Reason::Snapshot ||
           (op.getDest().getDefiningOp() == root.copy &&
-           (reason == Reason::Borrowed || reason == Reason::ReadOnly || reason == Reason::StaysTensor)));
+           (reason == Reason::Borrowed || reason == Reason::ReadOnly ||
+            reason == Reason::StaysTensor)));
 }
 
 LogicalResult Tracer::check(MaterializeInDestinationOp op) {
@@ -204,8 +205,9 @@ LogicalResult Tracer::check(MaterializeInDestinationOp op) {
     Origin root = roots.pop_back_val();
     auto argument = dyn_cast<BlockArgument>(root.value);
     Function *function =
-        argument ? semantics.functions.lookup(argument.getOwner()->getParentOp())
-                 : nullptr;
+        argument
+            ? semantics.functions.lookup(argument.getOwner()->getParentOp())
+            : nullptr;
     // Only its callers know whether the program can see such an argument. Those
     // of a signature that stays are out of sight, so it may.
     bool isInternal = function && function->knowsCallers;

@@ -101,11 +101,6 @@ bool EscapeAnalysis::isKept(Value source) const {
                                                            : bits;
 }
 
-static bool declaresEffects(Operation *op) {
-  return isa<MemoryEffectOpInterface>(op) ||
-         op->hasTrait<OpTrait::HasRecursiveMemoryEffects>();
-}
-
 void EscapeAnalysis::visitPlace(OpOperand &use) {
   Value value = use.get(), root = getViewRoot(value);
   for (Operation *op = use.getOwner();; op = op->getParentOp()) {
@@ -127,15 +122,6 @@ void EscapeAnalysis::visitPlace(OpOperand &use) {
     if (op->getParentRegion() == value.getParentRegion())
       return;
   }
-}
-
-/// MLIR's functions that print a memref come with no attributes.
-static bool borrowsArgument(FunctionOpInterface callee, unsigned index) {
-  return callee.getName().starts_with("printMemref") ||
-         (index < callee.getNumArguments() &&
-          callee.getArgAttr(
-              index,
-              bufferization::BufferizationDialect::kBufferAccessAttrName));
 }
 
 /// Such a view cannot stand for its allocation: its address or its count of
@@ -189,12 +175,8 @@ void EscapeAnalysis::visitUser(OpOperand &use) {
       escape(value, Lost);
   } else if (ControlFlow::match(user)) {
     // Its edges have been connected.
-  } else if (auto deviceOp = dyn_cast<gpu::AsyncOpInterface>(user)) {
-    // Any result beside the token is a handle that keeps the memref, and
-    // nothing shows when a launch on the program's own stream ends.
-    auto launch = dyn_cast<gpu::LaunchFuncOp>(user);
-    if (isa<gpu::DeallocOp>(user) || (launch && launch.getAsyncObject()) ||
-        user->getNumResults() > (deviceOp.getAsyncToken() ? 1 : 0))
+  } else if (isa<gpu::AsyncOpInterface>(user)) {
+    if (isa<gpu::DeallocOp>(user) || keepsBuffers(user))
       escape(value, Lost);
   } else if (hides(use) || hasEffect<MemoryEffects::Free>(user, value) ||
              isa<bufferization::DeallocOp, memref::ReallocOp>(user) ||
@@ -353,15 +335,22 @@ void EscapeAnalysis::analyze(Function &function) {
     }
     return WalkResult::advance();
   });
-  visitResults(function);
 
-  // Within a cycle, a result that is not new may be any argument.
-  for (Value result : recursiveResults)
-    if (const Returned *summary = findSummary(result);
-        !summary || !summary->isNew())
-      for (Value operand : result.getDefiningOp()->getOperands())
-        if (holdsBuffer(operand))
-          escape(operand, Lost);
+  // Within a cycle, a result that is not new may be any argument. What is lost
+  // by that may in turn be a result.
+  size_t numGiven = given.size();
+  for (bool isLosing = true; std::exchange(isLosing, false);) {
+    given.truncate(numGiven);
+    visitResults(function);
+    for (Value result : recursiveResults)
+      if (const Returned *summary = findSummary(result);
+          !summary || !summary->isNew())
+        for (Value operand : result.getDefiningOp()->getOperands())
+          if (holdsBuffer(operand) && !(escapes.lookup(operand) & Lost)) {
+            escape(operand, Lost);
+            isLosing = true;
+          }
+  }
 }
 
 void EscapeAnalysis::markOwners() {

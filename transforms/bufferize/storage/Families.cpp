@@ -4,6 +4,7 @@
 #include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 #include "llvm/ADT/IntEqClasses.h"
 
 using namespace mlir;
@@ -79,6 +80,30 @@ static MemRefType mergeHandleTypes(MemRefType known, BaseMemRefType type) {
              : getFlatType(known, ranked.getNumElements());
 }
 
+/// Pairs the allocations of one loop that differ only in shape, so that each
+/// can be a spare for the other.
+static void linkWithinLoops(Functions &functions, ArrayRef<Value> allocations,
+                            SmallVectorImpl<std::pair<Value, Value>> &links) {
+  DenseMap<std::tuple<Operation *, Attribute, Type, int64_t>, Value> firsts;
+  for (Value allocation : allocations) {
+    auto type = dyn_cast<MemRefType>(allocation.getType());
+    Operation *outermost = nullptr, *op = allocation.getDefiningOp();
+    for (; !isa<FunctionOpInterface>(op); op = op->getParentOp())
+      if (isa<LoopLikeOpInterface>(op))
+        outermost = op;
+    if (functions.lookup(op)->isCalledInLoop)
+      outermost = op;
+    if (!outermost || !type || !type.hasStaticShape())
+      continue;
+    auto [first, isNew] =
+        firsts.try_emplace({outermost, type.getMemorySpace(),
+                            type.getElementType(), type.getNumElements()},
+                           allocation);
+    if (!isNew)
+      links.emplace_back(first->second, allocation);
+  }
+}
+
 Families::Families(Functions &functions) {
   llvm::IntEqClasses classes;
   auto getId = [&](Value value) {
@@ -92,7 +117,7 @@ Families::Families(Functions &functions) {
   };
 
   SmallVector<Value> allocations, callResults;
-  SmallVector<std::pair<Value, Value>> overwrites;
+  SmallVector<std::pair<Value, Value>> links;
   auto joinCall = [&](CallOpInterface call, Block &body) {
     DenseSet<unsigned> returned;
     for (auto [result, value] :
@@ -120,7 +145,7 @@ Families::Families(Functions &functions) {
         allocations.push_back(op->getResult(0));
       if (auto alloc = dyn_cast<AllocOp>(op))
         for (Value input : getOverwritableInputs(alloc))
-          overwrites.emplace_back(input, alloc);
+          links.emplace_back(input, alloc);
       if (Function *callee = functions.getInternalCallee(op))
         return joinCall(cast<CallOpInterface>(op), callee->op.front());
       for (OpResult result : op->getResults())
@@ -138,19 +163,19 @@ Families::Families(Functions &functions) {
     type = mergeHandleTypes(
         type, cast<BaseMemRefType>(getPayload(allocation.getType())));
   }
-  unifyHandleTypes(overwrites);
+  linkWithinLoops(functions, allocations, links);
+  unifyHandleTypes(links);
   for (Value value : llvm::concat<Value>(allocations, callResults))
     for (Operation *op = value.getDefiningOp();
          op && allocatingOps.insert({families.at(value), op}).second;)
       op = op->getParentOp();
 }
 
-/// A handle can pass from an input to a result only if both families use one
-/// type, which a reshape of the input would prevent.
-void Families::unifyHandleTypes(ArrayRef<std::pair<Value, Value>> overwrites) {
+/// A handle can pass from one family to another only if both use one type.
+void Families::unifyHandleTypes(ArrayRef<std::pair<Value, Value>> links) {
   llvm::IntEqClasses linked(families.size());
   SmallVector<unsigned> flattened;
-  for (auto [input, result] : overwrites) {
+  for (auto [input, result] : links) {
     std::optional<unsigned> from = lookup(input), to = lookup(result);
     if (!from || !to || !haveSameStaticSize(types.at(*from), types.at(*to)))
       continue;

@@ -25,7 +25,7 @@ public:
   }
 
 private:
-  void unifyHandleTypes(ArrayRef<std::pair<Value, Value>> overwrites);
+  void unifyHandleTypes(ArrayRef<std::pair<Value, Value>> links);
 
   DenseMap<Value, unsigned> families;
   DenseMap<unsigned, MemRefType> types;

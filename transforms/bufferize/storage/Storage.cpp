@@ -2,6 +2,7 @@
 
 #include "Emitter.h"
 #include "Planner.h"
+#include "Scratch.h"
 #include "ThreadBuffers.h"
 #include "mlir/IR/AsmState.h"
 
@@ -11,8 +12,10 @@ using namespace mlir::braid::bufferize;
 
 LogicalResult bufferize::placeBuffers(Functions &functions,
                                       raw_ostream *plans) {
-  for (Function &function : functions.withWork())
+  for (Function &function : functions.withWork()) {
     gatherThreadBuffers(function, functions.getOptions());
+    shareScratch(function, functions.getOptions());
+  }
   Families families(functions);
   Conventions conventions;
   for (Function &function : functions.withWork()) {

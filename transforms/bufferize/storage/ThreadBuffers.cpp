@@ -1,13 +1,12 @@
 #include "ThreadBuffers.h"
 
-#include "braid/transforms/bufferize/analysis/MemRefs.h"
+#include "Scratch.h"
 #include "braid/transforms/bufferize/ir/Buffers.h"
 #include "braid/transforms/support/ControlFlow.h"
 #include "braid/transforms/support/Loops.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/Interfaces/DataLayoutInterfaces.h"
 
 using namespace mlir;
 using namespace mlir::braid;
@@ -40,27 +39,9 @@ static SmallVector<int64_t> getTripCounts(scf::ForallOp op) {
   return counts;
 }
 
-/// Whether nothing needs to know which allocation `op` is.
-static bool isScratch(AllocOp op) {
-  MemRefType type = op.getType();
-  return type.hasStaticShape() && type.getLayout().isIdentity() &&
-         !type.getMemorySpace() &&
-         type.getElementType().isIntOrIndexOrFloat() &&
-         visitUsesOfViews(op, [&](OpOperand &use) {
-           Operation *user = use.getOwner();
-           return !isHandedOn(use) &&
-                  !isa<GiveOp, TakeOp, arith::SelectOp>(user) &&
-                  !(isa<CallOpInterface>(user) &&
-                    llvm::any_of(user->getResults(), holdsBuffer)) &&
-                  user->getParentOfType<TaskOpInterface>() ==
-                      op->getParentOfType<TaskOpInterface>();
-         });
-}
-
 static void gather(AllocOp op, scf::ForallOp forall, unsigned alignment) {
   SmallVector<int64_t> counts = getTripCounts(forall);
-  uint64_t elementBytes = llvm::PowerOf2Ceil(
-      DataLayout::closest(op).getTypeSize(op.getType().getElementType()));
+  uint64_t elementBytes = getElementBytes(op);
   double total = elementBytes;
   for (int64_t factor :
        llvm::concat<const int64_t>(ArrayRef(counts), op.getType().getShape()))
@@ -107,7 +88,8 @@ void bufferize::gatherThreadBuffers(const Function &function,
   function.op->walk([&](AllocOp op) {
     if (scf::ForallOp forall = findThread(op);
         forall && !findThread(forall) &&
-        (function.isCalledInLoop || loops.isInLoop(forall)) && isScratch(op))
+        (function.isCalledInLoop || loops.isInLoop(forall)) &&
+        !op.getType().getMemorySpace() && isScratch(op))
       found.emplace_back(op, forall);
   });
   for (auto [op, forall] : found)

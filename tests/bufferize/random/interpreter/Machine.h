@@ -196,6 +196,9 @@ public:
   /// Another view of the storage of `base`, with no home.
   Array *view(const Array *base, int64_t offset, ArrayRef<int64_t> sizes,
               ArrayRef<int64_t> strides);
+  /// Makes `array`, a view of so many bytes, a buffer of its own: it starts
+  /// undefined, and must not read what another has overwritten.
+  void separate(Array *array, int64_t bytes);
   /// A copy in row-major order, with no home.
   Array *duplicate(const Array *array, Storage::Kind kind = Storage::Immutable);
   /// What an op writes to update `destination`: a memref itself, or else a

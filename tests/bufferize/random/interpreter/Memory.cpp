@@ -26,9 +26,9 @@ Indices test::getRowMajorStrides(ArrayRef<int64_t> sizes) {
 Array *Machine::view(const Array *base, int64_t offset, ArrayRef<int64_t> sizes,
                      ArrayRef<int64_t> strides) {
   spend(8);
-  auto *array =
-      new (arena) Array{base->storage, sizes.copy(arena), strides.copy(arena),
-                        offset,        base->origin,      base->span};
+  auto *array = new (arena)
+      Array{base->storage, sizes.copy(arena), strides.copy(arena), offset,
+            base->origin,  base->span,        base->byteView};
   if (require(llvm::all_of(sizes, [](int64_t size) { return size >= 0; }),
               "negative size") &&
       require(isModest(offset) && llvm::all_of(sizes, isModest) &&
@@ -58,6 +58,19 @@ Array *Machine::allocate(ArrayRef<int64_t> sizes, Storage::Kind kind) {
   if (kind == Storage::Stack)
     frame->allocas.push_back(array->storage);
   return array;
+}
+
+void Machine::separate(Array *array, int64_t bytes) {
+  auto make = [&](auto initial, size_t count) {
+    auto *items = arena.Allocate<decltype(initial)>(count);
+    std::uninitialized_fill_n(items, count, initial);
+    return MutableArrayRef(items, count);
+  };
+  Storage &storage = *array->storage;
+  if (storage.writers.empty())
+    storage.writers =
+        make(static_cast<const ByteView *>(nullptr), storage.cells.size());
+  array->byteView = new (arena) ByteView{make(false, bytes), array->origin};
 }
 
 Array *Machine::duplicate(const Array *array, Storage::Kind kind) {
@@ -144,6 +157,19 @@ Cell &Machine::access(const Array *array, int64_t position, bool writes) {
     return nowhere;
   require(!writes || !storage.isConstant, "write to a constant");
   Cell &cell = storage.cells[position];
+  if (const ByteView *view = array->byteView) {
+    if (!require(uint64_t(position - view->origin) < view->isWritten.size(),
+                 "access out of bounds"))
+      return nowhere;
+    bool &isWritten = view->isWritten[position - view->origin];
+    isWritten |= writes;
+    if (writes)
+      storage.writers[position] = view;
+    if (storage.writers[position] != view) {
+      require(!isWritten, "two live buffers overlap");
+      return nowhere = Cell();
+    }
+  }
   if (storage.kind != Storage::Immutable)
     for (Iteration iteration : frame->iterations)
       logAccess(iteration, &cell, writes);

@@ -65,6 +65,13 @@ inline double maximum(double a, double b) {
 }
 inline double minimum(double a, double b) { return -maximum(-a, -b); }
 
+/// One run of a `memref.view`, which stands for a buffer of its own.
+struct ByteView {
+  /// For each of its cells, from `origin` on, whether it has written there.
+  MutableArrayRef<bool> isWritten;
+  int64_t origin;
+};
+
 struct Storage {
   enum Kind {
     /// A tensor or a vector.
@@ -83,6 +90,8 @@ struct Storage {
   Kind kind;
   bool isConstant = false;
   int64_t countedBytes = 0;
+  /// For each cell, the `memref.view` through which it was last written.
+  MutableArrayRef<const ByteView *> writers = {};
 };
 
 using Indices = SmallVector<int64_t, 6>;
@@ -96,6 +105,7 @@ struct Array {
   /// Under a `memref.view`, an element takes `span` cells of one byte, and the
   /// first starts at cell `origin`.
   int64_t origin = 0, span = 1;
+  const ByteView *byteView = nullptr;
   /// The memref in which a tensor lives, and a tensor of the same shape that
   /// holds the address there of each element.
   const Array *home = nullptr, *homeAddresses = nullptr;

@@ -161,6 +161,7 @@ static void runView(Machine &m, memref::ViewOp op) {
   Array *result = m.view(bytes, 0, sizes, getRowMajorStrides(sizes));
   result->origin += shift;
   result->span = span;
+  m.separate(result, multiply(sizes) * span);
   m.set(op.getResult(), result);
 }
 
