@@ -29,7 +29,8 @@ Rule = dict[str, list[str]]
 def read_owners() -> dict[str, str]:
     """Maps a header, or a folder with its final slash, to a label."""
     table = tomllib.loads(Path(HEADERS).read_text())
-    return {key: f"@llvm-project//{key.split('/')[0]}:{name}" for key, name in table.items()}
+    packages = {key: key.split("/")[0].removesuffix("-c") for key in table}
+    return {key: f"@llvm-project//{packages[key]}:{name}" for key, name in table.items()}
 
 
 def read_labels() -> set[str]:
