@@ -22,7 +22,7 @@ def read_cmake(folder: Path) -> Iterator[tuple[Path, Target]]:
     text = re.sub(r"#.*", "", (folder / "CMakeLists.txt").read_text())
     for command, arguments in CALL.findall(text):
         words = arguments.split()
-        if command == "add_subdirectory" and words[0] not in ("capi", "tests"):
+        if command == "add_subdirectory" and words[0] != "tests":
             yield from read_cmake(folder / words[0])
         elif command.startswith("add_"):
             for word in filter(SOURCE.fullmatch, words):
