@@ -5,6 +5,8 @@ add_subdirectory(gpu)
 add_subdirectory(guards)
 add_subdirectory(inline)
 add_subdirectory(lower_tasks)
+add_subdirectory(packing)
+add_subdirectory(plan_memory)
 add_subdirectory(runtime_calls)
 add_subdirectory(simplify)
 add_subdirectory(support)
@@ -38,6 +40,7 @@ add_braid_library(BraidRegister
   BraidInline
   BraidLowerTasks
   BraidPipeline
+  BraidPlanMemory
   BraidSimplify
   BraidToLLVM
 

@@ -250,6 +250,9 @@ func.func @buffer_of_source_outlives_destination(%m: !M, %v: i32, %i: index) -> 
 }
 
 // RUN: %{run} --entry=task_reads_source --at-most=1,1 --arg='dense<7>' --arg=1 --arg=0
+// RUN: braid-opt %s --convert-to-braid | braid-run - --entry=task_reads_source --arg='dense<7>' --arg=1 --arg=0 \
+// RUN:   | FileCheck %s --check-prefix=BRAID-TASK --match-full-lines
+// BRAID-TASK: 1
 // CHECK-NEXT: 1
 func.func @task_reads_source(%m: !M, %v: i32, %i: index) -> i32 {
   %nine = arith.constant 9 : i32

@@ -22,6 +22,7 @@ add_braid_library(BraidRun INTERNAL
   BraidRuntimeCalls
   BraidSupport
   BraidTaskInterfaces
+  BraidPlanMemory
   BraidToLLVM
   BraidUpstream
 

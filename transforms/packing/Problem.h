@@ -3,7 +3,7 @@
 #ifndef BRAID_TRANSFORMS_PACKING_PROBLEM_H
 #define BRAID_TRANSFORMS_PACKING_PROBLEM_H
 
-#include "braid/transforms/packing/Packing.h"
+#include "braid/transforms/packing/Buffer.h"
 
 #include <cstddef>
 

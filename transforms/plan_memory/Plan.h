@@ -85,13 +85,6 @@ struct PlanOptions {
   uint64_t steps = 0;
 };
 
-/// Changes no IR. Fails with an error if an arena exceeds the capacity.
-LogicalResult makePlan(Operation *module, const PlanOptions &options,
-                       Plan &plan);
-
-/// Replaces the planned allocations by views, and removes their frees.
-void applyPlan(Plan &plan);
-
 } // namespace mlir::braid::plan_memory
 
 #endif // BRAID_TRANSFORMS_PLAN_MEMORY_PLAN_H

@@ -1,6 +1,8 @@
 #include "braid/transforms/plan_memory/Passes.h"
 
+#include "Planner.h"
 #include "Report.h"
+#include "Rewrite.h"
 #include "braid/transforms/support/OutputFile.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"

@@ -1,6 +1,4 @@
-// Carries out a plan.
-
-#include "Plan.h"
+#include "Rewrite.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"

@@ -5,6 +5,7 @@ add_braid_library(BraidSupport
   Editing.cpp
   FunctionGraph.cpp
   Loops.cpp
+  MemRefUses.cpp
   OutputFile.cpp
   Placeholders.cpp
   ReleasePoints.cpp
@@ -17,11 +18,13 @@ add_braid_library(BraidSupport
   MLIRAffineDialect
   MLIRArithDialect
   MLIRAsyncDialect
+  MLIRBufferizationDialect
   MLIRControlFlowDialect
   MLIRControlFlowInterfaces
   MLIRFunctionInterfaces
   MLIRGPUDialect
   MLIRIR
+  MLIRMemRefDialect
   MLIRLoopLikeInterface
   MLIRSCFDialect
   MLIRTensorDialect

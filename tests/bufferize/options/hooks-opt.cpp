@@ -80,7 +80,7 @@ static void useSpaces(BufferizeOptions &options) {
   options.functionArgTypeConverterFn = [](auto type, Attribute space,
                                           func::FuncOp function, const auto &) {
     auto tensor = cast<TensorType>(type);
-    using Result = decltype(options.functionArgTypeConverterFn)::result_type;
+    using Result = BufferizeOptions::FunctionArgTypeConverterFn::result_type;
     return cast<Result>(
         function.getName() == "strided"
             ? bufferization::getMemRefTypeWithFullyDynamicLayout(tensor, space)

@@ -1,6 +1,7 @@
 // RUN: braid-opt %s --braid-bufferize-finalize | FileCheck %s --implicit-check-not=braid_internal
 // RUN: braid-opt %s --braid-bufferize-finalize=remarks --verify-diagnostics -o %t
-// RUN: not braid-opt %s --braid-bufferize-finalize=strict-loops 2>&1 \
+// MLIR 22 checks the designators below even when it is not asked to.
+// RUN: sed s/expected-// %s | not braid-opt --braid-bufferize-finalize=strict-loops 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=STRICT --implicit-check-not=error:
 
 !M = memref<?xi32>

@@ -4,6 +4,7 @@
 #include "braid/transforms/bufferize/analysis/Slices.h"
 #include "braid/transforms/bufferize/analysis/Subsets.h"
 #include "braid/transforms/bufferize/ir/Ops.h"
+#include "braid/transforms/support/Completion.h"
 #include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -254,9 +255,15 @@ void TilePlacer::placeInDestination(MaterializeInDestinationOp op) {
   if (liesBetween(materializations, writer, op))
     return;
   unsigned budget = maxDistance;
+  // A task without effects may still read the source after it has moved on.
+  auto findAsynchronous = [](Operation *nested) {
+    return WalkResult(failure(isAsynchronous(nested)));
+  };
   for (Operation *between = writer; between != op;
        between = between->getNextNode())
-    if (!budget-- || (!isa<DiscardOp>(between) && !isMemoryEffectFree(between)))
+    if (!budget-- ||
+        (!isa<DiscardOp>(between) && !isMemoryEffectFree(between)) ||
+        between->walk(findAsynchronous).wasInterrupted())
       return;
   if (!isTensor(dest) && (!op.getRestrict() || mayExposeAny ||
                           exposed.contains(getViewRoot(dest))))

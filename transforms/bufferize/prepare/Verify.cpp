@@ -6,6 +6,7 @@
 #include "braid/transforms/bufferize/ir/Buffers.h"
 #include "braid/transforms/support/Completion.h"
 #include "braid/transforms/support/Walk.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -72,7 +73,9 @@ bool bufferize::hasTensors(Operation *op) {
 bool bufferize::canBufferize(Operation *op) {
   if (isa<FunctionOpInterface>(op))
     return true;
-  if (!isExecuted(op))
+  // A select has a model, but not for a condition of many elements.
+  if (!isExecuted(op) ||
+      (isa<arith::SelectOp>(op) && isTensor(op->getOperand(0))))
     return false;
   if (isHidden(op) || hasNormalForm(op) || isSignCast(op) || isTaskCast(op))
     return true;
@@ -129,7 +132,7 @@ bufferize::verifyBufferizable(Operation *module,
     else if (!isOrdered(op))
       error << "it has tensors but its block has no terminator, so no order of "
                "execution";
-    else if (getModel(op))
+    else if (getModel(op) && op->getNumRegions())
       error << "tensors pass through a region of several blocks";
     else if (op->hasTrait<OpTrait::Elementwise>())
       error << "it has no form on buffers; run --convert-elementwise-to-linalg "

@@ -9,6 +9,7 @@ add_braid_library(BraidBufferizeStorage
   Ownership.cpp
   Plan.cpp
   Planner.cpp
+  Scratch.cpp
   Storage.cpp
   ThreadBuffers.cpp
 
@@ -16,6 +17,7 @@ add_braid_library(BraidBufferizeStorage
   BraidBufferizeAnalysis
   BraidBufferizeIR
   BraidDialect
+  BraidPacking
   BraidSupport
   BraidTaskInterfaces
 

@@ -68,7 +68,8 @@ static void runCShift(Machine &m, Operation *op) {
     from[dim] = (from[dim] + llvm::mod(shift, size)) % size;
     return m.load(source, from);
   });
-  m.require(result->storage != source->storage || source->isEmpty(),
+  m.require(result->storage != source->storage ||
+                result->byteView != source->byteView || source->isEmpty(),
             "overlapping copy");
   m.copy(rotated, result);
   if (op->getNumResults())

@@ -1,6 +1,6 @@
 // Which allocations go into an arena, and which functions have one.
 
-#include "Plan.h"
+#include "Planner.h"
 
 #include "Layout.h"
 #include "braid/dialect/TaskInterfaces.h"

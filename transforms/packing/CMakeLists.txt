@@ -1,0 +1,7 @@
+add_braid_library(BraidPacking
+  FirstFit.cpp
+  Packing.cpp
+  Problem.cpp
+  Search.cpp
+  Skyline.cpp
+)
