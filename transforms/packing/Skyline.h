@@ -6,6 +6,7 @@
 #include "braid/transforms/packing/Problem.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 namespace mlir::braid::packing {
