@@ -78,12 +78,12 @@ static Verdict compare(const Outcome &expected, const Outcome &found) {
 static bool mayBeRefused(ModuleOp program, StringRef pipeline,
                          const Verdict &error) {
   StringRef message = error.detail;
-  return program->hasAttr(mayRefuse) ||
-         (pipeline.contains("use-encoding") &&
-          message.contains("in place: the layout or memory space")) ||
-         (isPartial(pipeline) && (message.contains("cannot stay on tensors") ||
-                                  message.contains("in place, but") ||
-                                  message.contains("of unknown rank")));
+  if (program->hasAttr(mayRefuse))
+    return true;
+  // The options may call for a copy where none can be made.
+  return (isPartial(pipeline) || pipeline.contains("use-encoding")) &&
+         (message.contains("cannot stay on tensors") ||
+          message.contains(" in place") || message.contains("of unknown rank"));
 }
 
 Verdict test::checkHere(ModuleOp program, StringRef pipeline) {

@@ -11,5 +11,4 @@ add_braid_library(BraidBufferizeFinalize
   MLIRBufferizationDialect
   MLIRIR
   MLIRMemRefDialect
-  MLIRVectorDialect
 )

@@ -1,8 +1,8 @@
 #include "Restoring.h"
 
+#include "braid/transforms/bufferize/ir/Masks.h"
 #include "braid/transforms/bufferize/ir/Ops.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -78,19 +78,6 @@ void Restorer::restoreOp(OpTy op) {
     state.addRegion()->takeBody(region);
   op->replaceAllUsesWith(OpBuilder(op).create(state));
   op.erase();
-}
-
-/// The region of a mask admits no other op, which no stage could know.
-static void clearMask(vector::MaskOp mask) {
-  Block *body = mask.getMaskBlock();
-  auto masked = body->getOps<vector::MaskableOpInterface>();
-  if (masked.empty())
-    return;
-  Operation *op = *masked.begin();
-  while (op->getPrevNode())
-    body->front().moveBefore(mask);
-  while (op->getNextNode() != &body->back())
-    body->back().getPrevNode()->moveAfter(mask);
 }
 
 void bufferize::restoreHiddenOps(Function &function) {

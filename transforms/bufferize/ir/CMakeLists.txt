@@ -7,6 +7,7 @@ add_braid_tablegen(BraidBufferizeIRIncGen Ops.td
 
 add_braid_library(BraidBufferizeIR
   Buffers.cpp
+  Masks.cpp
   Ops.cpp
 
   BRAID_LIBS
@@ -19,4 +20,5 @@ add_braid_library(BraidBufferizeIR
   MLIRIR
   MLIRInferTypeOpInterface
   MLIRMemRefDialect
+  MLIRVectorDialect
 )

@@ -3,6 +3,7 @@
 #include "Layouts.h"
 #include "Models.h"
 #include "Signatures.h"
+#include "braid/transforms/bufferize/ir/Masks.h"
 #include "braid/transforms/support/Walk.h"
 #include "mlir/Analysis/TopologicalSortUtils.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -84,6 +85,8 @@ void Rewriter::rewriteOp(Operation *op) {
     return rewriteHidden(op);
   if (getModel(op)) {
     rewriteRegions(op);
+    if (auto mask = dyn_cast<vector::MaskOp>(op))
+      clearMask(mask);
     return models.rewrite(op);
   }
   if (auto call = dyn_cast<CallOpInterface>(op))
