@@ -3,6 +3,7 @@
 #include "braid/transforms/bufferize/analysis/Semantics.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace mlir::braid;
@@ -10,6 +11,8 @@ using namespace mlir::braid::bufferize;
 
 /// The most updates between an empty tensor and the source of a pad.
 static constexpr unsigned maxUpdates = 16;
+/// The most ops that leave a loop for the sake of one pad.
+static constexpr size_t maxHoisted = 8;
 
 static bool isComputedInEmpty(Value value, Block *block) {
   for (unsigned length = 0; OpOperand *earlier = getUpdatedOperand(value);) {
@@ -90,6 +93,39 @@ static tensor::EmptyOp turnIntoInsertion(tensor::PadOp pad) {
   return empty;
 }
 
+/// Moves before `loop` the few ops in it that compute `value`, if they work on
+/// single numbers from outside. Returns whether `value` is then outside.
+static bool hoistScalar(Value value, Operation *loop) {
+  SetVector<Operation *> ops;
+  auto add = [&](Value needed) {
+    if (!loop->isAncestor(needed.getParentBlock()->getParentOp()))
+      return true;
+    Operation *op = needed.getDefiningOp();
+    if (!op || op->getParentOp() != loop || !isPure(op))
+      return false;
+    ops.insert(op);
+    return ops.size() <= maxHoisted;
+  };
+  auto addScalar = [&](Value needed) {
+    auto type = dyn_cast<ShapedType>(needed.getType());
+    return (!type || (type.hasRank() && type.getRank() == 0)) && add(needed);
+  };
+  if (!addScalar(value))
+    return false;
+  for (size_t i = 0; i < ops.size(); ++i) {
+    SetVector<Value> operands;
+    operands.insert_range(ops[i]->getOperands());
+    getUsedValuesDefinedAbove(ops[i]->getRegions(), operands);
+    if (!llvm::all_of(operands, addScalar))
+      return false;
+  }
+  auto ordered = ops.takeVector();
+  llvm::sort(ordered, std::mem_fn(&Operation::isBeforeInBlock));
+  for (Operation *op : ordered)
+    op->moveBefore(loop);
+  return true;
+}
+
 /// If `pad` pads a carried tensor, moves it to the edges that set that tensor.
 /// Returns the pads there.
 static SmallVector<tensor::PadOp, 2> moveToEdges(tensor::PadOp pad) {
@@ -97,8 +133,7 @@ static SmallVector<tensor::PadOp, 2> moveToEdges(tensor::PadOp pad) {
   std::optional<ControlFlow> loop = matchGenericControlFlow(pad->getParentOp());
   Value padding = pad.getConstantPaddingValue();
   if (!argument || argument.getOwner() != pad->getBlock() || !loop ||
-      !loop->isLoop() || !llvm::hasSingleElement(pad.getRegion().front()) ||
-      loop->op->isAncestor(padding.getParentBlock()->getParentOp()))
+      !loop->isLoop() || !llvm::hasSingleElement(pad.getRegion().front()))
     return {};
 
   // The names that the tensor has in and after the loop.
@@ -116,7 +151,8 @@ static SmallVector<tensor::PadOp, 2> moveToEdges(tensor::PadOp pad) {
   if (slot == loop->getHead().size())
     return {};
   OpOperand &back = loop->getBackEdge()[slot];
-  if (!isComputedInEmpty(back.get(), pad->getBlock()))
+  if (!isComputedInEmpty(back.get(), pad->getBlock()) ||
+      !hoistScalar(padding, loop->op))
     return {};
   names.push_back(head);
   if (!exit)
