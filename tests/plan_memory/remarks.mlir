@@ -20,10 +20,38 @@ func.func @unbounded(%n: index) {
   return
 }
 
+// A loop that never runs leaves the size as it was.
+func.func @loop_result() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  %size = scf.for %i = %c8 to %c0 step %c1 iter_args(%n = %c8) -> index {
+    %next = arith.addi %n, %c1 : index
+    scf.yield %next : index
+  }
+  // expected-remark @below {{its size has no known bound}}
+  %m = memref.alloc(%size) : memref<?xi32>
+  return
+}
+
+func.func private @keep_address(index)
+
+func.func @address_kept_on_one_path(%c: i1) {
+  // expected-remark @below {{it goes where it cannot be followed}}
+  %m = memref.alloc() : memref<4xi32>
+  // expected-note @below {{see here}}
+  %address = memref.extract_aligned_pointer_as_index %m : memref<4xi32> -> index
+  call @keep_address(%address) : (index) -> ()
+  scf.if %c {
+    memref.dealloc %m : memref<4xi32>
+  }
+  return
+}
+
 func.func private @keep(memref<4xi32>)
 
 func.func @kept_on_one_path(%c: i1) {
-  // expected-remark @below {{it goes where it cannot be followed, and is not freed on every path}}
+  // expected-remark @below {{it goes where it cannot be followed, and is not seen to be freed on every path}}
   %m = memref.alloc() : memref<4xi32>
   scf.if %c {
     // expected-note @below {{see here}}
@@ -87,11 +115,15 @@ func.func @carried_by_blocks(%c: i1, %start: memref<i32>) {
 func.func private @keep(memref<4xi32>)
 
 // expected-remark @below {{an arena of 32 bytes, of which at most 32 are alive at once}}
-func.func @lent(%x: i32) {
+func.func @lent(%x: i32, %c: i1) {
   %m = memref.alloc() : memref<4xi32>
   call @keep(%m) : (memref<4xi32>) -> ()
   %other = memref.alloc() : memref<4xi32>
   linalg.fill ins(%x : i32) outs(%other : memref<4xi32>)
-  memref.dealloc %m : memref<4xi32>
+  scf.if %c {
+    memref.dealloc %m : memref<4xi32>
+  } else {
+    memref.dealloc %m : memref<4xi32>
+  }
   return
 }

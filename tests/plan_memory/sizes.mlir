@@ -48,3 +48,44 @@ func.func @gpu_tokens(%device: memref<64xi8>, %x: i8) {
   linalg.fill ins(%x : i8) outs(%c : memref<128xi8>)
   return
 }
+
+// The sizes are at most 9, 2 * 9 + 1, and then the larger of those.
+// CHECK-LABEL: func.func @derived(
+// CHECK-NEXT:    memref.alloc() {{.*}} : memref<19xi8>
+// CHECK-NOT:     memref.alloc
+func.func @derived(%c: i1) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  affine.for %i = 0 to 10 {
+    %twice = arith.muli %i, %c2 : index
+    %odd = arith.addi %twice, %c1 : index
+    scf.if %c {
+      %size = arith.select %c, %i, %odd : index
+      %m = memref.alloc(%size) : memref<?xi8>
+      %again = memref.dim %m, %c0 : memref<?xi8>
+      %n = memref.alloc(%again) : memref<?xi8>
+    }
+  }
+  return
+}
+
+// CHECK-LABEL: func.func @vectors(
+// CHECK-NEXT:    memref.alloc() {alignment = 32 : i64} : memref<96xi8>
+func.func @vectors() {
+  %a = memref.alloc() : memref<4xvector<f32>>
+  %b = memref.alloc() : memref<vector<3x5xf32>>
+  return
+}
+
+// Both buffers last until their addresses have been compared.
+// CHECK-LABEL: func.func @compared(
+// CHECK-NEXT:    memref.alloc() {{.*}} : memref<32xi8>
+func.func @compared() -> i1 {
+  %a = memref.alloc() : memref<16xi8>
+  %first = memref.extract_aligned_pointer_as_index %a : memref<16xi8> -> index
+  %b = memref.alloc() : memref<16xi8>
+  %second = memref.extract_aligned_pointer_as_index %b : memref<16xi8> -> index
+  %same = arith.cmpi eq, %first, %second : index
+  return %same : i1
+}

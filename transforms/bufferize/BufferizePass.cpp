@@ -129,8 +129,8 @@ FailureOr<BufferizeOptions> BufferizePass::readFlags(Location loc) const {
   if (failed(readTypeFlags(loc, options)))
     return failure();
   for (StringRef dialect : llvm::split(dialectFilter, ','))
-    if (!dialect.trim().empty())
-      options.opFilter.allowDialect(dialect.trim());
+    if (StringRef name = dialect.trim(" {}"); !name.empty())
+      options.opFilter.allowDialect(name);
   options.remarks = remarks;
   options.strictLoops = strictLoops;
   options.frees = frees;

@@ -18,6 +18,7 @@ add_braid_library(BraidPlanMemory
   BraidTaskInterfaces
 
   MLIR_LIBS
+  MLIRAffineDialect
   MLIRArithDialect
   MLIRAsyncDialect
   MLIRBufferizationDialect

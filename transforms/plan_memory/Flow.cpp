@@ -35,6 +35,7 @@ Flow::Flow(FunctionOpInterface function, GetCallee getCallee)
   for (Operation *op : timeline.getOps())
     visit(op, isa<CallOpInterface>(op) ? getCallee(op) : nullptr);
   propagate();
+  mayBePoison = findAliases(poisons);
 }
 
 unsigned Flow::getId(Value value) {
@@ -107,7 +108,8 @@ void Flow::visit(Operation *op, const Flow *callee) {
                      scf::ExecuteRegionOp, ub::PoisonOp>(op);
   for (Value result : llvm::make_filter_range(op->getResults(), holdsBuffer)) {
     getId(result);
-    hasPoison |= isa<ub::PoisonOp>(op);
+    if (isa<ub::PoisonOp>(op))
+      poisons.push_back(result);
     if (!isKnown && !connected.contains(result))
       foreign.push_back(result);
   }
@@ -118,6 +120,14 @@ void Flow::visit(Operation *op, const Flow *callee) {
       if (!isFlow)
         foreign.push_back(argument);
     }
+  for (BlockOperand &edge : op->getBlockOperands())
+    for (BlockArgument argument : edge.get()->getArguments())
+      if (holdsBuffer(argument) &&
+          (!branch || branch.getSuccessorOperands(edge.getOperandNumber())
+                          .isOperandProduced(argument.getArgNumber()))) {
+        getId(argument);
+        foreign.push_back(argument);
+      }
 }
 
 /// Whether the first result of `op` is its operand `use` under another name.
@@ -161,13 +171,16 @@ void Flow::visitUse(OpOperand &use, const Flow *callee) {
   // loops and tasks around it.
   bool isRenamed = isView || targets.contains(&use);
   if (span && (!isRenamed || !timeline.get(user).contains(*span)))
-    uses.accessed = *span;
+    uses.accessed.include(*span);
   note(use.get(), uses);
 }
 
-static bool isOnlyCompared(Operation *op) {
-  return isa<memref::ExtractAlignedPointerAsIndexOp>(op) &&
-         llvm::all_of(op->getUsers(), llvm::IsaPred<arith::CmpIOp>);
+/// Upstream's deallocation lists addresses in a new buffer, to choose what to
+/// free.
+static bool listsAddress(Operation *user) {
+  auto store = dyn_cast<memref::StoreOp>(user);
+  return store && isa_and_present<memref::AllocOp, memref::AllocaOp>(
+                      store.getMemRef().getDefiningOp());
 }
 
 /// Whether `op` is done with its memrefs when it is complete.
@@ -205,8 +218,15 @@ void Flow::visitUser(OpOperand &use, const Flow *callee, Uses &uses) {
                  memref::ReallocOp>(user)) {
     uses.obstacle = {Obstacle::FreedElsewhere, user};
   } else if (isa<memref::ExtractAlignedPointerAsIndexOp>(user)) {
-    if (!isOnlyCompared(user))
-      uses.addressed = {Obstacle::Escapes, user};
+    // Until it is compared, no other buffer may have the address.
+    for (Operation *reader : user->getUsers()) {
+      std::optional<Span> span = timeline.getUse(reader, use.get());
+      if (span && isa<arith::CmpIOp>(reader))
+        uses.accessed.include(*span);
+      else
+        (listsAddress(reader) ? uses.addressed : uses.untracked)
+            .include({Obstacle::Escapes, user});
+    }
   } else if (!onlyBorrows(use) && !isa<async::AddToGroupOp>(user)) {
     uses.untracked.include({Obstacle::Escapes, user});
   }

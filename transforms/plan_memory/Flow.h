@@ -16,7 +16,7 @@ struct Uses {
   Obstacle obstacle;
   /// A use that cannot be followed, so that only a free ends the life.
   Obstacle untracked;
-  /// The same for its address alone.
+  /// Its address goes into a list, which is read until some free.
   Obstacle addressed;
   /// The results of the function that it may be.
   llvm::SmallBitVector results;
@@ -70,7 +70,8 @@ private:
   void visitUser(OpOperand &use, const Flow *callee, Uses &uses);
   void visitArgument(OpOperand &use, const Flow &callee, Uses &uses);
   void propagate();
-  bool isSurelyFreed(Value value, DenseSet<Value> &assumed,
+  bool isSurelyFreed(Value value, Block *block,
+                     DenseSet<std::pair<Value, Block *>> &assumed,
                      unsigned &budget) const;
 
   std::vector<Node> nodes;
@@ -78,7 +79,8 @@ private:
   /// Where control flow takes an operand.
   DenseMap<OpOperand *, SmallVector<Value, 2>> targets;
   DenseSet<Value> connected;
-  bool hasPoison = false;
+  SmallVector<Value> poisons;
+  DenseSet<Value> mayBePoison;
 };
 
 } // namespace mlir::braid::plan_memory

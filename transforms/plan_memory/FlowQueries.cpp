@@ -16,27 +16,35 @@ static constexpr unsigned maxFollowed = 1024;
 static constexpr size_t maxHolders = 8;
 
 bool Flow::isSurelyFreed(Value value) const {
-  DenseSet<Value> assumed;
+  DenseSet<std::pair<Value, Block *>> assumed;
   unsigned budget = maxFollowed / 4;
-  return isSurelyFreed(value, assumed, budget);
+  return isSurelyFreed(value, value.getParentBlock(), assumed, budget);
 }
 
 /// A value that comes around a loop is freed if it is on each way out.
-bool Flow::isSurelyFreed(Value value, DenseSet<Value> &assumed,
+bool Flow::isSurelyFreed(Value value, Block *block,
+                         DenseSet<std::pair<Value, Block *>> &assumed,
                          unsigned &budget) const {
   if (!budget)
     return false;
   --budget;
-  if (!assumed.insert(value).second)
+  if (!assumed.insert({value, block}).second)
     return true;
   auto isFreed = [&](Value next) {
-    return isSurelyFreed(next, assumed, budget);
+    return isSurelyFreed(next, next.getParentBlock(), assumed, budget);
+  };
+  auto isFreedWithin = [&](Region &region) {
+    return isSurelyFreed(value, &region.front(), assumed, budget);
   };
   bool found = llvm::any_of(value.getUses(), [&](OpOperand &use) {
-    Operation *user = use.getOwner();
-    if (user->getBlock() != value.getParentBlock() ||
-        user->getNumSuccessors() > 1)
+    Operation *user = block->findAncestorOpInBlock(*use.getOwner());
+    if (!user || user->getNumSuccessors() > 1)
       return false;
+    if (user != use.getOwner()) {
+      std::optional<ControlFlow> flow = ControlFlow::match(user);
+      return flow && !flow->isLoop() &&
+             llvm::all_of(user->getRegions(), isFreedWithin);
+    }
     if (auto next = targets.find(&use); next != targets.end())
       return llvm::all_of(next->second, isFreed);
     return isa<memref::DeallocOp>(user) ||
@@ -44,7 +52,7 @@ bool Flow::isSurelyFreed(Value value, DenseSet<Value> &assumed,
                 memref::ReinterpretCastOp>(user) &&
             isFreed(user->getResult(0)));
   });
-  assumed.erase(value);
+  assumed.erase({value, block});
   return found;
 }
 
@@ -54,8 +62,6 @@ std::optional<SmallVector<Value>> Flow::findHolders(Value value) const {
   SmallVector<Value> holders;
   if (from >= timeline.get(op).begin)
     return holders;
-  if (hasPoison)
-    return std::nullopt;
 
   // The blocks of the loops that go around with it.
   SmallPtrSet<Block *, 4> bodies;
@@ -80,9 +86,10 @@ std::optional<SmallVector<Value>> Flow::findHolders(Value value) const {
     if (reached.size() > maxFollowed)
       return std::nullopt;
   }
-  if (holders.size() > maxHolders ||
-      !llvm::all_of(ValueRange(holders).getTypes(),
-                    llvm::IsaPred<BaseMemRefType>))
+  auto hasAddress = [&](Value holder) {
+    return isa<BaseMemRefType>(holder.getType()) && !mayBePoison.contains(holder);
+  };
+  if (holders.size() > maxHolders || !llvm::all_of(holders, hasAddress))
     return std::nullopt;
   return holders;
 }

@@ -11,7 +11,7 @@ StringRef Obstacle::describe() const {
   case Returned:
     return "it is returned to a caller that cannot lend memory for it";
   case Escapes:
-    return "it goes where it cannot be followed, and is not freed on every "
+    return "it goes where it cannot be followed, and is not seen to be freed on every "
            "path";
   case Unfinished:
     return "asynchronous work may use it, and has no known end";
@@ -20,8 +20,8 @@ StringRef Obstacle::describe() const {
   case Concurrent:
     return "its region may run several times at once";
   case Carried:
-    return "a loop carries it in too many values, between blocks or in a task "
-           "value";
+    return "a loop carries it in too many values, between blocks, in a task "
+           "value or in a value that may be poison";
   case Unbounded:
     return "its size has no known bound below 256 TiB";
   case Layout:

@@ -73,7 +73,16 @@ struct FunctionPlan {
   SmallVector<std::pair<Operation *, Obstacle>> staying;
   /// The frees of what is always in a storage, and of what only may be.
   SmallVector<Operation *> needlessFrees, doubtfulFrees;
+
+  /// The name of a symbol that belongs to `storage`.
+  std::string getName(const Piece &storage, StringRef suffix) {
+    std::string name = (flow.function.getName() + suffix).str();
+    size_t number = llvm::find(storages, &storage) - storages.begin();
+    return number ? name + "_" + std::to_string(number) : name;
+  }
 };
+
+constexpr StringLiteral sizeSuffix = "_workspace_size";
 
 /// Callees come before their callers.
 using Plan = std::deque<FunctionPlan>;

@@ -29,12 +29,14 @@ private:
   void addAllocation(FunctionPlan &function, memref::AllocOp op);
   void addLoans(FunctionPlan &function, Operation *call);
   void sortFrees(FunctionPlan &function);
+  LogicalResult checkNames(FunctionPlan &function);
 
   FunctionGraph graph;
   const PlanOptions &options;
   Plan &plan;
   DenseMap<Operation *, FunctionPlan *> byOp;
   SymbolTableCollection symbols;
+  Sizes sizes;
 };
 } // namespace
 
@@ -49,7 +51,6 @@ static Obstacle findObstacle(FunctionPlan &function, Value value) {
       return obstacle;
   if (uses.untracked && !flow.isSurelyFreed(value))
     return uses.untracked;
-  // Upstream's deallocation lists the addresses to choose what to free.
   if (uses.addressed && (uses.freed.isEmpty() || uses.results.any()))
     return uses.addressed;
   if (!flow.findHolders(value))
@@ -133,7 +134,7 @@ void Planner::addAllocation(FunctionPlan &function, memref::AllocOp op) {
   if (Operation *region = timeline.findConcurrentAncestor(op))
     obstacle.include({Obstacle::Concurrent, region});
   obstacle.include(findObstacle(function, op));
-  if (obstacle || (obstacle = findExtent(op, piece.extent))) {
+  if (obstacle || (obstacle = sizes.findExtent(op, piece.extent))) {
     function.staying.emplace_back(op, obstacle);
     return;
   }
@@ -192,6 +193,19 @@ void Planner::sortFrees(FunctionPlan &function) {
           .push_back(free);
 }
 
+/// Callers look for the size of a workspace under one name only.
+LogicalResult Planner::checkNames(FunctionPlan &function) {
+  Operation *op = function.flow.function;
+  if (function.arena != Arena::Argument)
+    return success();
+  for (Piece *storage : function.storages)
+    if (std::string name = function.getName(*storage, sizeSuffix);
+        symbols.getSymbolTable(op->getParentOp()).lookup(name))
+      return emitError(op->getLoc(), "cannot publish the size of the workspace: @")
+             << name << " exists already";
+  return success();
+}
+
 LogicalResult Planner::run() {
   for (FunctionGraph::Node *node : graph.getPostOrder()) {
     auto getFlow = [&](Operation *call) -> const Flow * {
@@ -211,7 +225,7 @@ LogicalResult Planner::run() {
     for (Operation *call : function.flow.calls)
       addLoans(function, call);
     sortFrees(function);
-    if (failed(layOut(function, options)))
+    if (failed(layOut(function, options)) || failed(checkNames(function)))
       return failure();
   }
   return success();

@@ -27,8 +27,8 @@ void plan_memory::emitRemarks(const Plan &plan, Arena wanted) {
       remark << ", of which at most " << arena->peakBytes
              << " are alive at once";
       if (function.arena != wanted)
-        remark << "; each call allocates it, since some calls are indirect or "
-                  "may overlap";
+        remark << "; each call allocates it, since calls may overlap or its "
+                  "signature cannot change";
     }
   }
 }

@@ -37,7 +37,6 @@ private:
     Value start = ExtractAlignedPointerAsIndexOp::create(builder, loc, storage);
     return arith::SubIOp::create(builder, loc, address, start);
   }
-  std::string getName(const Piece &storage, StringRef suffix);
 
   FunctionPlan &plan;
   FunctionOpInterface function;
@@ -54,12 +53,6 @@ static MemRefType getBytesType(const Piece &piece) {
                          AffineMap(), piece.space);
 }
 
-std::string Rewriter::getName(const Piece &storage, StringRef suffix) {
-  std::string name = (function.getName() + suffix).str();
-  size_t number = llvm::find(plan.storages, &storage) - plan.storages.begin();
-  return number ? name + "_" + std::to_string(number) : name;
-}
-
 /// Tells a compiler by an attribute, and a program by a function.
 void Rewriter::publish(const Piece &storage, unsigned argument) {
   auto bytes = static_cast<int64_t>(storage.extent.bytes);
@@ -71,7 +64,7 @@ void Rewriter::publish(const Piece &storage, unsigned argument) {
                                     storage.extent.alignment))),
            builder.getNamedAttr("size", builder.getI64IntegerAttr(bytes))}));
   auto getter =
-      func::FuncOp::create(loc, getName(storage, "_workspace_size"),
+      func::FuncOp::create(loc, plan.getName(storage, sizeSuffix),
                            builder.getFunctionType({}, builder.getI64Type()));
   getter.setVisibility(function.getVisibility());
   symbols.getSymbolTable(function->getParentOp())
@@ -98,7 +91,7 @@ Value Rewriter::createStorage(const Piece &storage) {
   if (plan.arena == Arena::Global) {
     OpBuilder detached(function.getContext());
     auto global = memref::GlobalOp::create(
-        detached, loc, getName(storage, "_arena"),
+        detached, loc, plan.getName(storage, "_arena"),
         builder.getStringAttr("private"), type, builder.getUnitAttr(),
         /*constant=*/false, alignment);
     StringAttr name = symbols.getSymbolTable(function->getParentOp())

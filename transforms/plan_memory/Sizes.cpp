@@ -1,8 +1,12 @@
 #include "Sizes.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Interfaces/DataLayoutInterfaces.h"
 #include "mlir/Interfaces/ValueBoundsOpInterface.h"
+#include "llvm/Support/CheckedArithmetic.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace mlir::braid;
@@ -11,51 +15,121 @@ using namespace mlir::braid::plan_memory;
 static constexpr uint64_t maxBytes = uint64_t(1) << 48;
 /// What `malloc` gives to a buffer that asks for nothing.
 static constexpr uint64_t minAlignment = 16;
-/// The most values that the search for one bound looks at.
+/// The most values that the search for one bound goes through.
 static constexpr unsigned maxSearched = 48;
 
-/// The most that `size`, which is not negative, can be.
-static std::optional<int64_t> findUpperBound(Value size) {
-  if (std::optional<int64_t> known = getConstantIntValue(size))
-    return known;
-  // MLIR 21 has no bounds for these.
-  if (Operation *op = size.getDefiningOp();
-      isa_and_present<arith::MinSIOp, arith::MinUIOp, arith::RemUIOp>(op))
-    for (Value operand : op->getOperands().drop_front(isa<arith::RemUIOp>(op)))
-      if (std::optional<int64_t> limit = getConstantIntValue(operand);
-          limit >= 0)
-        return *limit - isa<arith::RemUIOp>(op);
-
+static std::optional<int64_t> askUpstream(Value value) {
   unsigned searched = 0;
-  auto isEnough = [&](Value, std::optional<int64_t>,
+  // It takes a loop that never runs to run backwards, and at each choice it
+  // solves the whole system again.
+  auto isEnough = [&](Value next, std::optional<int64_t>,
                       ValueBoundsConstraintSet &) {
-    return ++searched > maxSearched;
+    Operation *op = next.getDefiningOp();
+    return ++searched > maxSearched ||
+           (op && (op->getNumRegions() || isa<arith::SelectOp>(op)));
   };
   return ValueBoundsConstraintSet::computeConstantBound(
-      presburger::BoundType::UB, size, isEnough, /*closedUB=*/true);
+      presburger::BoundType::UB, value, isEnough, /*closedUB=*/true);
 }
 
-static bool hasKnownSize(Type element) {
-  if (auto vector = dyn_cast<VectorType>(element))
-    return !vector.isScalable() &&
-           vector.getElementType().isIntOrIndexOrFloat();
-  return element.isIntOrIndexOrFloat() || isa<ComplexType>(element);
+Sizes::Bound Sizes::getLargest(ValueRange values) {
+  Bound largest;
+  for (Value value : values) {
+    Bound bound = getBound(value);
+    if (!bound)
+      return std::nullopt;
+    largest = std::max(largest, bound);
+  }
+  return largest;
 }
 
-Obstacle plan_memory::findExtent(memref::AllocOp op, Extent &extent) {
+Sizes::Bound Sizes::deriveBound(Value value) {
+  if (affine::AffineForOp loop = affine::getForInductionVarOwner(value);
+      loop && loop.hasConstantUpperBound())
+    return llvm::checkedSub<int64_t>(loop.getConstantUpperBound(), 1);
+  Operation *op = value.getDefiningOp();
+  if (!op)
+    return std::nullopt;
+  if (isa<arith::SelectOp>(op))
+    return getLargest(op->getOperands().drop_front());
+  if (auto branch = dyn_cast<scf::IfOp>(op)) {
+    unsigned index = cast<OpResult>(value).getResultNumber();
+    return getLargest({branch.thenYield().getOperand(index),
+                       branch.elseYield().getOperand(index)});
+  }
+  if (auto dim = dyn_cast<memref::DimOp>(op)) {
+    auto alloc = dim.getSource().getDefiningOp<memref::AllocOp>();
+    std::optional<int64_t> index = dim.getConstantIndex();
+    if (!alloc || !index || *index < 0 || *index >= alloc.getType().getRank() ||
+        !alloc.getType().isDynamicDim(*index))
+      return std::nullopt;
+    return getBound(
+        alloc.getDynamicSizes()[alloc.getType().getDynamicDimIndex(*index)]);
+  }
+  if (isa<arith::AddIOp, arith::MinSIOp>(op)) {
+    Bound left = getBound(op->getOperand(0)), right = getBound(op->getOperand(1));
+    if (isa<arith::AddIOp>(op))
+      return left && right ? llvm::checkedAdd(*left, *right) : std::nullopt;
+    return left && right ? std::min(left, right) : std::max(left, right);
+  }
+
+  // These keep an order only with a constant that is not negative.
+  if (!isa<arith::MinUIOp, arith::MulIOp, arith::RemUIOp>(op))
+    return std::nullopt;
+  for (unsigned side : {1, 0}) {
+    Bound constant = getConstantIntValue(op->getOperand(side));
+    if (constant < 0 || (isa<arith::RemUIOp>(op) && side == 0))
+      continue;
+    if (!isa<arith::MulIOp>(op))
+      return *constant - isa<arith::RemUIOp>(op);
+    if (Bound other = getBound(op->getOperand(1 - side)))
+      return llvm::checkedMul(*constant, *other);
+  }
+  return std::nullopt;
+}
+
+Sizes::Bound Sizes::getBound(Value value) {
+  if (Bound known = getConstantIntValue(value); known || depth == maxSearched)
+    return known;
+  if (auto found = bounds.find(value); found != bounds.end())
+    return found->second;
+  llvm::SaveAndRestore deeper(depth, depth + 1);
+  Bound bound = deriveBound(value);
+  if (!bound)
+    bound = askUpstream(value);
+  return bounds[value] = bound;
+}
+
+/// LLVM pads odd sizes, as of an i24, an f80 or the rows of a vector.
+static std::optional<Extent> getElementExtent(Type type, Operation *op) {
+  auto vector = dyn_cast<VectorType>(type);
+  Type scalar = vector ? vector.getElementType() : type;
+  if ((vector && vector.isScalable()) ||
+      !(scalar.isIntOrIndexOrFloat() || isa<ComplexType>(scalar)))
+    return std::nullopt;
+  uint64_t row = llvm::PowerOf2Ceil(DataLayout::closest(op).getTypeSize(scalar));
+  if (!vector || vector.getRank() == 0)
+    return Extent{row, row};
+  row = llvm::SaturatingMultiply(row, llvm::PowerOf2Ceil(vector.getShape().back()));
+  Extent extent{row, row};
+  for (int64_t size : vector.getShape().drop_back())
+    extent.bytes = llvm::SaturatingMultiply<uint64_t>(extent.bytes, size);
+  return extent;
+}
+
+Obstacle Sizes::findExtent(memref::AllocOp op, Extent &extent) {
   MemRefType type = op.getType();
-  if (!type.getLayout().isIdentity() || !hasKnownSize(type.getElementType()))
+  std::optional<Extent> element = getElementExtent(type.getElementType(), op);
+  if (!type.getLayout().isIdentity() || !element)
     return {Obstacle::Layout, op};
-  // LLVM pads odd sizes, as of an i24 or an f80.
-  uint64_t bytes = llvm::PowerOf2Ceil(
-      DataLayout::closest(op).getTypeSize(type.getElementType()));
+  uint64_t bytes = element->bytes;
   extent.alignment =
-      std::max({minAlignment, bytes, op.getAlignment().value_or(1)});
+      std::max({minAlignment, element->alignment, op.getAlignment().value_or(1)});
 
   auto dynamicSize = op.getDynamicSizes().begin();
   for (int64_t size : type.getShape()) {
     std::optional<int64_t> bound =
-        ShapedType::isStatic(size) ? size : findUpperBound(*dynamicSize++);
+        ShapedType::isStatic(size) ? size : getBound(*dynamicSize++);
     if (!bound)
       return {Obstacle::Unbounded, op};
     bytes =

@@ -10,8 +10,22 @@ struct Extent {
   uint64_t bytes = 0, alignment = 1;
 };
 
-/// Sets `extent` to the most that `op` can allocate, or says why it cannot.
-Obstacle findExtent(memref::AllocOp op, Extent &extent);
+/// Remembers each bound, so earlier allocations should be asked for first.
+class Sizes {
+public:
+  /// Sets `extent` to the most that `op` can allocate, or says why it cannot.
+  Obstacle findExtent(memref::AllocOp op, Extent &extent);
+
+private:
+  using Bound = std::optional<int64_t>;
+  /// The most that `value` can be.
+  Bound getBound(Value value);
+  Bound deriveBound(Value value);
+  Bound getLargest(ValueRange values);
+
+  DenseMap<Value, Bound> bounds;
+  unsigned depth = 0;
+};
 
 } // namespace mlir::braid::plan_memory
 

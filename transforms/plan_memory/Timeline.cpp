@@ -2,6 +2,7 @@
 
 #include "braid/dialect/TaskInterfaces.h"
 #include "braid/transforms/support/ControlFlow.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/RegionGraphTraits.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -53,7 +54,8 @@ void Timeline::number(Region &region) {
 
 static bool runsOnce(Operation *op) {
   std::optional<ControlFlow> flow = ControlFlow::match(op);
-  return flow ? !flow->isLoop() : isa<scf::ExecuteRegionOp>(op);
+  return flow ? !flow->isLoop()
+              : isa<affine::AffineIfOp, scf::ExecuteRegionOp, scf::IfOp>(op);
 }
 
 std::optional<Span> Timeline::getUse(Operation *user, Value value) {
@@ -89,7 +91,7 @@ Operation *Timeline::findConcurrentAncestor(Operation *op) {
   for (op = op->getParentOp(); op != function; op = op->getParentOp())
     if (isa<TaskOpInterface>(op)
             ? !getRun(op)
-            : !ControlFlow::match(op) && !isa<scf::ExecuteRegionOp>(op))
+            : !ControlFlow::match(op) && !runsOnce(op))
       return op;
   return nullptr;
 }

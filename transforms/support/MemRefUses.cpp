@@ -1,6 +1,7 @@
 #include "braid/transforms/support/MemRefUses.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -9,7 +10,7 @@
 using namespace mlir;
 using namespace mlir::braid;
 
-static bool isPlainData(Type type) {
+bool braid::isPlainData(Type type) {
   return type.isIntOrIndexOrFloat() ||
          isa<ComplexType, TensorType, VectorType>(type);
 }
@@ -21,14 +22,25 @@ bool braid::onlyViews(Operation *op) {
            op->getNumResults() == 1));
 }
 
+/// The bufferizer's own output tells buffers apart in this way.
+static bool isComparedAtOnce(Operation *address) {
+  Operation *next = address->getNextNode();
+  if (isa_and_present<memref::ExtractAlignedPointerAsIndexOp>(next))
+    next = next->getNextNode();
+  return isa_and_present<arith::CmpIOp>(next) &&
+         llvm::all_of(address->getUsers(),
+                      [&](Operation *user) { return user == next; });
+}
+
 bool braid::hides(OpOperand &use) {
   Operation *user = use.getOwner();
+  if (isa<memref::ExtractAlignedPointerAsIndexOp>(user))
+    return !isComparedAtOnce(user);
   if (auto store = dyn_cast<memref::StoreOp>(user))
     return &use == &store.getValueMutable();
   if (auto store = dyn_cast<affine::AffineWriteOpInterface>(user))
     return use.get() == store.getValueToStore();
-  return isa<affine::AffineDmaStartOp, memref::DmaStartOp,
-             memref::ExtractAlignedPointerAsIndexOp>(user) ||
+  return isa<affine::AffineDmaStartOp, memref::DmaStartOp>(user) ||
          (isa<UnrealizedConversionCastOp>(user) && !onlyViews(user)) ||
          llvm::any_of(user->getResults(), [](Value result) {
            return !isPlainData(result.getType()) && !holdsBuffer(result);

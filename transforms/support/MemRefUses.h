@@ -23,6 +23,10 @@ inline bool holdsBuffer(Value value) {
   return isa<BaseMemRefType>(getPayload(value.getType()));
 }
 
+/// Whether a value of `type` is a number, a vector or a tensor, and so cannot
+/// refer to a memref.
+bool isPlainData(Type type);
+
 bool isFunctionArgument(Value value);
 
 /// The position of `operand` among the arguments of its call. Past their end if

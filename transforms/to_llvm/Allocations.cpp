@@ -79,6 +79,10 @@ struct CheckAllocationsPass
             view && !view.getSizes().empty() &&
             view.getType().getLayout().isIdentity())
           check(view.getResult(), view.getSizes(), /*mayBeNull=*/false, calls);
+        // And this is what becomes of an allocation in an arena.
+        if (auto view = dyn_cast<memref::ViewOp>(op);
+            view && !view.getSizes().empty())
+          check(view.getResult(), view.getSizes(), /*mayBeNull=*/false, calls);
       });
     if (failed(calls.getStatus()))
       signalPassFailure();

@@ -48,6 +48,20 @@ func.func @slice(%t: !T) -> tensor<2xi32> {
   return %r : tensor<2xi32>
 }
 
+// CHECK-LABEL: func.func @cleared_on_one_path(
+// CHECK-NOT:     memref.alloc
+// CHECK:         return %arg0, %arg0
+func.func @cleared_on_one_path(%t: !T, %c: i1, %x: i32, %i: index) -> (!T, !T) {
+  %start = scf.if %c -> !T {
+    %cleared = linalg.fill ins(%x : i32) outs(%t : !T) -> !T
+    scf.yield %cleared : !T
+  } else {
+    scf.yield %t : !T
+  }
+  %r = tensor.insert %x into %start[%i] : !T
+  return %r, %r : !T, !T
+}
+
 // Simplification before the bufferizer keeps the write.
 // INFER-LABEL: func.func @materialize(
 // INFER:         {{linalg|memref.store}}

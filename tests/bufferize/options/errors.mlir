@@ -24,6 +24,28 @@
 // RUN: braid-opt %t/spaces.mlir --braid-bufferize=must-infer-memory-space --split-input-file --verify-diagnostics
 // RUN: braid-opt %t/encoding.mlir --braid-bufferize=use-encoding-for-memory-space --verify-diagnostics
 // RUN: braid-opt %t/staying.mlir --braid-bufferize=dialect-filter=tensor,async --split-input-file --verify-diagnostics
+// RUN: braid-opt %t/unknown.mlir --allow-unregistered-dialect --braid-bufferize=allow-unknown-ops \
+// RUN:   --split-input-file --verify-diagnostics
+
+//--- unknown.mlir
+func.func @graph() {
+  "app.graph"() ({
+    // expected-error @below {{uses a value before its definition}}
+    %a = "app.node"(%b) : (tensor<2xi32>) -> tensor<2xi32>
+    %b = "app.node"(%a) : (tensor<2xi32>) -> tensor<2xi32>
+    "app.end"() : () -> ()
+  }) : () -> ()
+  return
+}
+
+// -----
+
+func.func @branch(%t: tensor<2xi32>) {
+  // expected-error @below {{it branches with tensors but has no BranchOpInterface}}
+  "app.jump"(%t)[^next] : (tensor<2xi32>) -> ()
+^next:
+  return
+}
 
 //--- empty.mlir
 module {}

@@ -59,3 +59,23 @@ func.func @region(%t: !T, %x: i32, %i: index) -> i32 {
 
 // CHECK: arith.constant dense<1> : tensor<4xi32>
 %outside = arith.constant dense<1> : tensor<4xi32>
+
+// -----
+
+// The op may be a symbol table, in which a global could not be named.
+// CHECK-LABEL: func.func @constant_in_region(
+// CHECK:         arith.constant dense<[1, 2]>
+func.func @constant_in_region(%i: index) {
+  "app.region"() ({
+    %k = arith.constant dense<[1, 2]> : tensor<2xi32>
+    %x = tensor.extract %k[%i] : tensor<2xi32>
+    "app.yield"(%x) : (i32) -> ()
+  }) : () -> ()
+  return
+}
+
+// CHECK-LABEL: func.func @unknown_return(%arg0: i32) -> tensor<2xi32>
+func.func @unknown_return(%x: i32) -> tensor<2xi32> {
+  %t = tensor.splat %x : tensor<2xi32>
+  "app.return"(%t) : (tensor<2xi32>) -> ()
+}

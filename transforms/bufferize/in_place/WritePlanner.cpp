@@ -314,7 +314,6 @@ std::optional<Function::Alias> WritePlanner::findArgument(Value result) {
 
 /// A result that lies in an argument need not be given.
 void WritePlanner::returnArguments() {
-  BitVector isReturned(function.op.getNumArguments());
   for (auto [result, alias] :
        llvm::zip_equal(function.op.front().getTerminator()->getOperands(),
                        function.aliasedArgument)) {
@@ -324,13 +323,10 @@ void WritePlanner::returnArguments() {
       continue;
     View view = getView(give.getSource());
     BlockArgument argument = arguments.lookup(view.buffer);
-    unsigned index = argument ? argument.getArgNumber() : 0;
-    // A caller takes each result in an argument that is written as its own.
-    if (!argument || (isReturned[index] && function.writesArgument[index]))
+    if (!argument)
       continue;
-    isReturned.set(index);
-    alias = {index, view.isAt(getView(argument)) &&
-                        result.getType() == argument.getType()};
+    alias = {argument.getArgNumber(), view.isAt(getView(argument)) &&
+                                          result.getType() == argument.getType()};
     if (alias->isSame)
       plan.forwards.push_back({result, argument});
     plan.needlessGives.push_back(give);

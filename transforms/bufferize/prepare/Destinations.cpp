@@ -76,6 +76,26 @@ static OpOperand *findReturningUse(Value slice, Operation *insertion) {
   return use;
 }
 
+/// Adds those of `claims` in `block` that come first on some path through it.
+static void findFirstClaims(Block &block, ArrayRef<Operation *> claims,
+                            SmallPtrSetImpl<Operation *> &firsts) {
+  Operation *first = nullptr;
+  for (Operation *claim : claims)
+    if (Operation *outer = block.findAncestorOpInBlock(*claim);
+        outer && (!first || outer->isBeforeInBlock(first)))
+      first = outer;
+  if (!first)
+    return;
+  firsts.insert(first);
+  std::optional<ControlFlow> flow = matchGenericControlFlow(first);
+  if (!flow || flow->isLoop())
+    return;
+  SmallVector<Operation *> inner = llvm::filter_to_vector(
+      claims, [&](Operation *claim) { return first->isProperAncestor(claim); });
+  for (Region &region : first->getRegions())
+    findFirstClaims(region.front(), inner, firsts);
+}
+
 /// A write that ignores the old contents need not keep them alive beyond an
 /// earlier use that could have their buffer.
 static void detachOverwrites(Value value, const Semantics &semantics,
@@ -83,26 +103,25 @@ static void detachOverwrites(Value value, const Semantics &semantics,
   if (!isa<RankedTensorType>(value.getType()) || value.hasOneUse())
     return;
   SmallVector<OpOperand *> overwrites;
-  unsigned claims = 0;
-  Operation *first = nullptr;
+  SmallVector<Operation *> claims;
   for (OpOperand &use : value.getUses()) {
     Access access = semantics.getAccess(use);
     Operation *user = use.getOwner();
     if (!access.writes && !user->hasTrait<OpTrait::IsTerminator>() &&
         !isa<LoopLikeOpInterface>(user))
       continue;
-    ++claims;
-    if (Operation *outer = value.getParentBlock()->findAncestorOpInBlock(*user);
-        outer && (!first || outer->isBeforeInBlock(first)))
-      first = outer;
+    claims.push_back(user);
     if (access.writes && !access.reads && !access.mustBeInPlace &&
         !matchInsertion(user))
       overwrites.push_back(&use);
   }
-  if (claims < 2)
+  if (claims.size() < 2 || overwrites.empty())
     return;
-  llvm::erase_if(overwrites,
-                 [&](OpOperand *use) { return use->getOwner() == first; });
+  SmallPtrSet<Operation *, 4> firsts;
+  findFirstClaims(*value.getParentBlock(), claims, firsts);
+  llvm::erase_if(overwrites, [&](OpOperand *use) {
+    return firsts.contains(use->getOwner());
+  });
   if (auto slice = value.getDefiningOp<tensor::ExtractSliceOp>())
     if (Operation *insertion = pairs.lookup(slice))
       llvm::erase(overwrites, findReturningUse(value, insertion));

@@ -10,6 +10,9 @@ using namespace mlir;
 using namespace mlir::braid;
 using namespace mlir::braid::bufferize;
 
+/// The most hidden ops that are searched for a buffer of the bufferizer's.
+static constexpr unsigned maxFollowedViews = 64;
+
 void bufferize::giveTensors(Edge operands, Reason reason) {
   for (OpOperand &operand : operands)
     if (holdsTensor(operand.get()))
@@ -75,6 +78,31 @@ static void markCarriedTaskValues(Operation *op) {
   takeTensors(targets.getArrayRef());
 }
 
+/// Whether `value` is sure to lie in no buffer of the bufferizer's.
+static bool isOnlyTensor(Value value, const Function &function,
+                         unsigned &budget) {
+  if (isFunctionArgument(value))
+    return function.keepsSignature;
+  auto op = value.getDefiningOp<HiddenOp>();
+  if (!op || !budget)
+    return false;
+  --budget;
+  return llvm::all_of(getViewedByHidden(op), [&](Value viewed) {
+    return isOnlyTensor(viewed, function, budget);
+  });
+}
+
+/// A result of another type, such as a list, may hold a tensor where nothing can
+/// follow it. So the op gets a buffer to keep.
+static void markWrappedTensors(HiddenOp op, const Function &function) {
+  if (llvm::all_of(op.getResultTypes(), isPlainData))
+    return;
+  unsigned budget = maxFollowedViews;
+  for (int32_t index : op.getViewed())
+    if (!isOnlyTensor(op->getOperand(index), function, budget))
+      wrapUse<GiveOp>(op->getOpOperand(index), {Reason::KeptMemRef});
+}
+
 /// Returns nothing unless `op` leaves a region that gives its results away.
 static std::optional<Reason> whyExitGives(Operation *op,
                                           const Function &function) {
@@ -94,13 +122,15 @@ void bufferize::markHandovers(Function &function, Functions &functions) {
   walkAhead(function.op, [&](Operation *op) {
     if (isa<TaskOpInterface>(op)
             ? !completion.findEnd(op)
-            : op->getNumRegions() || isa<CallOpInterface>(op) ||
+            : op->getNumRegions() || isa<CallOpInterface, HiddenOp>(op) ||
                   whyExitGives(op, function))
       ops.push_back(op);
   });
   for (Operation *op : ops) {
     if (auto task = dyn_cast<TaskOpInterface>(op)) {
       markDetachedTask(task);
+    } else if (auto hidden = dyn_cast<HiddenOp>(op)) {
+      markWrappedTensors(hidden, function);
     } else if (matchGenericControlFlow(op)) {
       markCarriedTaskValues(op);
     } else if (isa<CallOpInterface, scf::ExecuteRegionOp>(op)) {

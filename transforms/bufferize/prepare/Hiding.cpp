@@ -73,6 +73,13 @@ static bool canHide(Operation *op) {
          llvm::none_of(getInterfaceTypes(op), isTaskValueOfTensor);
 }
 
+static bool isUnknownReturn(Operation *op) {
+  return isa_and_present<FunctionOpInterface>(op->getParentOp()) &&
+         !op->getNextNode() && !op->getNumSuccessors() &&
+         !op->hasTrait<OpTrait::ReturnLike>() &&
+         llvm::any_of(op->getOperands(), holdsTensor);
+}
+
 bool Selector::isLeftOut(Operation *op) const {
   if (isa<FunctionOpInterface>(op))
     return selection.isAnchored ||
@@ -90,6 +97,8 @@ void Selector::selectFunctions() {
   root->walk([&](Operation *op) {
     if (isa<FunctionOpInterface>(op) && isLeftOut(op))
       selection.keptFunctions.insert(op);
+    if (options.allowUnknownOps && isUnknownReturn(op))
+      selection.keptFunctions.insert(op->getParentOp());
     if (selection.isAnchored ||
         llvm::none_of(getInterfaceTypes(op), isFunctionOfTensors))
       return;

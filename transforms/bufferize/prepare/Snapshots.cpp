@@ -10,6 +10,7 @@
 #include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
 #include "mlir/Dialect/MLProgram/IR/MLProgram.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;
@@ -58,6 +59,10 @@ MemRefWriters::Writers MemRefWriters::findWriters(Value root) {
         address, address.getNameAttr());
     return global.getConstant() ? Writers(writers) : std::nullopt;
   }
+  // A parallel insertion writes a shared output, and shows no effect.
+  if (isa_and_present<bufferization::ToBufferOp>(op) &&
+      op->getParentOfType<scf::ForallOp>())
+    return std::nullopt;
   // A callee may return one of its arguments.
   if (isa_and_present<CallOpInterface>(op) &&
       llvm::any_of(op->getOperands(), holdsBuffer))
@@ -129,6 +134,8 @@ static Operation *findLastViewer(Operation *source,
 
 /// Whether `op`, apart from the ops in it, may change what `source` read.
 static bool mayOverwrite(Operation *op, Operation *source) {
+  if (isa<scf::InParallelOp>(op))
+    return true;
   if (op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() &&
       !isa<MemoryEffectOpInterface>(op))
     return false;

@@ -9,6 +9,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/RegionKindInterface.h"
 
 using namespace mlir;
 using namespace mlir::braid;
@@ -52,6 +53,18 @@ static bool isOrdered(Operation *op) {
          op->getParentOp()->hasTrait<OpTrait::IsTerminator>();
 }
 
+/// In a graph, an op may come before the definition of its operand.
+static bool usesLaterValue(Operation *op) {
+  return llvm::any_of(op->getOperands(), [&](Value operand) {
+    Operation *source = operand.getDefiningOp();
+    if (!source || !(isHidden(source->getParentOp()) ||
+                     mayBeGraphRegion(*source->getParentRegion())))
+      return false;
+    Operation *user = source->getBlock()->findAncestorOpInBlock(*op);
+    return user && !source->isBeforeInBlock(user);
+  });
+}
+
 bool bufferize::isExecuted(Operation *op) {
   return op->getParentOfType<FunctionOpInterface>() && isOrdered(op);
 }
@@ -73,6 +86,9 @@ bool bufferize::hasTensors(Operation *op) {
 bool bufferize::canBufferize(Operation *op) {
   if (isa<FunctionOpInterface>(op))
     return true;
+  // An unregistered op may be a symbol table, which would hide a global.
+  if (isa<arith::ConstantOp>(op) && !SymbolTable::getNearestSymbolTable(op))
+    return false;
   // A select has a model, but not for a condition of many elements.
   if (!isExecuted(op) ||
       (isa<arith::SelectOp>(op) && isTensor(op->getOperand(0))))
@@ -122,7 +138,7 @@ bufferize::verifyBufferizable(Operation *module,
         isValid = false;
         return WalkResult::skip();
       }
-    if (!hasTensors(op) || canBufferize(op))
+    if (!hasTensors(op) || (canBufferize(op) && !usesLaterValue(op)))
       return WalkResult::advance();
 
     isValid = false;
@@ -132,6 +148,13 @@ bufferize::verifyBufferizable(Operation *module,
     else if (!isOrdered(op))
       error << "it has tensors but its block has no terminator, so no order of "
                "execution";
+    else if (usesLaterValue(op))
+      error << "it has tensors and uses a value before its definition";
+    else if (isa<arith::ConstantOp>(op))
+      error << "an unregistered op around it may hide its global; set "
+               "allow-unknown-ops";
+    else if (op->getNumSuccessors())
+      error << "it branches with tensors but has no BranchOpInterface";
     else if (getModel(op) && op->getNumRegions())
       error << "tensors pass through a region of several blocks";
     else if (op->hasTrait<OpTrait::Elementwise>())

@@ -215,8 +215,12 @@ void test::addViewOps(OpTable &table) {
   });
   table.add([](Machine &m, memref::ExtractAlignedPointerAsIndexOp op) {
     const Array *source = m.getArray(op.getSource());
+    // No other storage may lie within the bytes of this one.
+    void *start = source->storage->cells.data();
+    if (source->storage->cells.empty())
+      start = source->storage;
     m.set(op.getResult(),
-          Cell{llvm::bit_cast<intptr_t>(source->storage) + source->origin,
+          Cell{llvm::bit_cast<intptr_t>(start) + source->origin,
                source->storage->kind != Storage::Poison});
   });
 }
