@@ -35,7 +35,8 @@ def main() -> None:
     parser.add_argument("--kept", type=int, default=0, help="buffers that must not be freed")
     parser.add_argument("--input", default="", help="the program's standard input")
     args, options = parser.parse_known_args()
-    runner = ["braid-run", "--stats", *options]
+    # The counts tell a leak from a buffer that is returned or kept, which a sanitizer cannot.
+    runner = ["env", "LSAN_OPTIONS=detect_leaks=0", "braid-run", "--stats", *options]
 
     whole = run([*runner, args.file], args.input)
     with tempfile.NamedTemporaryFile() as buffers:

@@ -74,10 +74,11 @@ func.func private @size(%m: !any1) -> index attributes {no_inline} {
 // CHECK-NEXT: 5
 func.func @size_beside_zero(%m: index, %n: index) -> index {
   %c1 = arith.constant 1 : index
-  %none = memref.alloca(%m) : memref<0x?xi32>
+  %none = memref.alloc(%m) : memref<0x?xi32>
   %flat = memref.collapse_shape %none [[0, 1]] : memref<0x?xi32> into memref<?xi32>
   %r = memref.expand_shape %flat [[0, 1]] output_shape [0, %n] : memref<?xi32> into memref<0x?xi32>
   %size = memref.dim %r, %c1 : memref<0x?xi32>
+  memref.dealloc %none : memref<0x?xi32>
   return %size : index
 }
 

@@ -87,7 +87,8 @@ std::optional<SmallVector<Value>> Flow::findHolders(Value value) const {
       return std::nullopt;
   }
   auto hasAddress = [&](Value holder) {
-    return isa<BaseMemRefType>(holder.getType()) && !mayBePoison.contains(holder);
+    return isa<BaseMemRefType>(holder.getType()) &&
+           !mayBePoison.contains(holder);
   };
   if (holders.size() > maxHolders || !llvm::all_of(holders, hasAddress))
     return std::nullopt;

@@ -11,7 +11,8 @@ StringRef Obstacle::describe() const {
   case Returned:
     return "it is returned to a caller that cannot lend memory for it";
   case Escapes:
-    return "it goes where it cannot be followed, and is not seen to be freed on every "
+    return "it goes where it cannot be followed, and is not seen to be freed "
+           "on every "
            "path";
   case Unfinished:
     return "asynchronous work may use it, and has no known end";

@@ -201,7 +201,8 @@ LogicalResult Planner::checkNames(FunctionPlan &function) {
   for (Piece *storage : function.storages)
     if (std::string name = function.getName(*storage, sizeSuffix);
         symbols.getSymbolTable(op->getParentOp()).lookup(name))
-      return emitError(op->getLoc(), "cannot publish the size of the workspace: @")
+      return emitError(op->getLoc(),
+                       "cannot publish the size of the workspace: @")
              << name << " exists already";
   return success();
 }

@@ -67,7 +67,8 @@ Sizes::Bound Sizes::deriveBound(Value value) {
         alloc.getDynamicSizes()[alloc.getType().getDynamicDimIndex(*index)]);
   }
   if (isa<arith::AddIOp, arith::MinSIOp>(op)) {
-    Bound left = getBound(op->getOperand(0)), right = getBound(op->getOperand(1));
+    Bound left = getBound(op->getOperand(0)),
+          right = getBound(op->getOperand(1));
     if (isa<arith::AddIOp>(op))
       return left && right ? llvm::checkedAdd(*left, *right) : std::nullopt;
     return left && right ? std::min(left, right) : std::max(left, right);
@@ -107,10 +108,12 @@ static std::optional<Extent> getElementExtent(Type type, Operation *op) {
   if ((vector && vector.isScalable()) ||
       !(scalar.isIntOrIndexOrFloat() || isa<ComplexType>(scalar)))
     return std::nullopt;
-  uint64_t row = llvm::PowerOf2Ceil(DataLayout::closest(op).getTypeSize(scalar));
+  uint64_t row =
+      llvm::PowerOf2Ceil(DataLayout::closest(op).getTypeSize(scalar));
   if (!vector || vector.getRank() == 0)
     return Extent{row, row};
-  row = llvm::SaturatingMultiply(row, llvm::PowerOf2Ceil(vector.getShape().back()));
+  row = llvm::SaturatingMultiply(row,
+                                 llvm::PowerOf2Ceil(vector.getShape().back()));
   Extent extent{row, row};
   for (int64_t size : vector.getShape().drop_back())
     extent.bytes = llvm::SaturatingMultiply<uint64_t>(extent.bytes, size);
@@ -123,8 +126,8 @@ Obstacle Sizes::findExtent(memref::AllocOp op, Extent &extent) {
   if (!type.getLayout().isIdentity() || !element)
     return {Obstacle::Layout, op};
   uint64_t bytes = element->bytes;
-  extent.alignment =
-      std::max({minAlignment, element->alignment, op.getAlignment().value_or(1)});
+  extent.alignment = std::max(
+      {minAlignment, element->alignment, op.getAlignment().value_or(1)});
 
   auto dynamicSize = op.getDynamicSizes().begin();
   for (int64_t size : type.getShape()) {

@@ -89,9 +89,8 @@ std::optional<Span> Timeline::getRun(Operation *op) {
 
 Operation *Timeline::findConcurrentAncestor(Operation *op) {
   for (op = op->getParentOp(); op != function; op = op->getParentOp())
-    if (isa<TaskOpInterface>(op)
-            ? !getRun(op)
-            : !ControlFlow::match(op) && !runsOnce(op))
+    if (isa<TaskOpInterface>(op) ? !getRun(op)
+                                 : !ControlFlow::match(op) && !runsOnce(op))
       return op;
   return nullptr;
 }

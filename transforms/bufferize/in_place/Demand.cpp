@@ -67,6 +67,9 @@ bool Demand::isNeededBy(OpOperand &use, const Subset *seen) {
   const Subset *touched = subsets.getAccessed(seen, use);
   if (!access.writes)
     return aliases.getNumAliases() || !areDisjoint(touched, asked);
+  // Its copy would read while other threads of the writer write.
+  if (writer->isProperAncestor(user))
+    return true;
   if (writesWholeBox(user) && contains(touched, asked))
     return false;
   return llvm::any_of(
@@ -95,6 +98,7 @@ bool Demand::isNeededAfter(Operation *op, const Subset *part, Value value,
         !flow || flow->isLoop())
       return true;
 
+  writer = op;
   asked = part;
   budget = maxUses;
   ArrayRef<OpOperand *> later = getUsesAfter(value, op);

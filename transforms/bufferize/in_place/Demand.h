@@ -34,6 +34,7 @@ private:
   DenseMap<Value, SmallVector<OpOperand *, 2>> uses;
 
   /// Of the current question.
+  Operation *writer = nullptr;
   const Subset *asked = nullptr;
   unsigned budget = 0;
 };

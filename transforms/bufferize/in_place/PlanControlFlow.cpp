@@ -311,8 +311,8 @@ void WritePlanner::visitLoop(ControlFlow flow) {
   walk(loop.getBlock(0));
   if (loop.kind == ControlFlow::While) {
     Block &body = loop.getBlock(1);
-    for (auto [argument, passed] :
-         llvm::zip_equal(body.getArguments(), loop.getExits()[0]))
+    Edge exit = loop.getExits()[0];
+    for (auto [argument, passed] : llvm::zip_equal(body.getArguments(), exit))
       if (View view = getView(passed.get()); holdsTensor(argument))
         define(argument, {view.buffer, view.subset, argument});
     killOperands(loop.getBlock(0).getTerminator());

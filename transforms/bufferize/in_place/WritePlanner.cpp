@@ -325,8 +325,9 @@ void WritePlanner::returnArguments() {
     BlockArgument argument = arguments.lookup(view.buffer);
     if (!argument)
       continue;
-    alias = {argument.getArgNumber(), view.isAt(getView(argument)) &&
-                                          result.getType() == argument.getType()};
+    alias = {argument.getArgNumber(),
+             view.isAt(getView(argument)) &&
+                 result.getType() == argument.getType()};
     if (alias->isSame)
       plan.forwards.push_back({result, argument});
     plan.needlessGives.push_back(give);

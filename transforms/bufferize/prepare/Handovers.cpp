@@ -92,8 +92,8 @@ static bool isOnlyTensor(Value value, const Function &function,
   });
 }
 
-/// A result of another type, such as a list, may hold a tensor where nothing can
-/// follow it. So the op gets a buffer to keep.
+/// A result of another type, such as a list, may hold a tensor where nothing
+/// can follow it. So the op gets a buffer to keep.
 static void markWrappedTensors(HiddenOp op, const Function &function) {
   if (llvm::all_of(op.getResultTypes(), isPlainData))
     return;

@@ -158,6 +158,12 @@ bool Selector::mustStay(Operation *op) {
   // These would change or read the symbols beside the function.
   if (selection.isAnchored && isa<arith::ConstantOp, SymbolUserOpInterface>(op))
     return true;
+  // A `to_buffer` of a whole shared output may have to copy all of it.
+  if (isa<tensor::ExtractSliceOp>(op))
+    if (auto whole = dyn_cast<BlockArgument>(op->getOperand(0)))
+      if (Operation *owner = whole.getOwner()->getParentOp();
+          isa<scf::ForallOp>(owner) && staying.contains(owner))
+        return true;
   if (auto forall = dyn_cast<scf::ForallOp>(op);
       forall && sharesWithStayingOp(forall))
     return true;

@@ -31,7 +31,8 @@ bool bufferize::isScratch(AllocOp op) {
          visitUsesOfViews(op, [&](OpOperand &use) {
            Operation *user = use.getOwner();
            return !isHandedOn(use) && !isHidden(user) &&
-                  !isa<GiveOp, TakeOp, arith::SelectOp, memref::ExtractAlignedPointerAsIndexOp>(user) &&
+                  !isa<GiveOp, TakeOp, arith::SelectOp,
+                       memref::ExtractAlignedPointerAsIndexOp>(user) &&
                   !(isa<CallOpInterface>(user) &&
                     llvm::any_of(user->getResults(), holdsBuffer)) &&
                   user->getParentOfType<TaskOpInterface>() ==

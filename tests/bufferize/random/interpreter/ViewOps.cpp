@@ -219,8 +219,7 @@ void test::addViewOps(OpTable &table) {
     void *start = source->storage->cells.data();
     if (source->storage->cells.empty())
       start = source->storage;
-    m.set(op.getResult(),
-          Cell{llvm::bit_cast<intptr_t>(start) + source->origin,
-               source->storage->kind != Storage::Poison});
+    m.set(op.getResult(), Cell{llvm::bit_cast<intptr_t>(start) + source->origin,
+                               source->storage->kind != Storage::Poison});
   });
 }
