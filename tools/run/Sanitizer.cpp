@@ -3,6 +3,7 @@
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Compiler.h"
 #include "llvm/Transforms/Instrumentation/AddressSanitizer.h"
 
@@ -49,6 +50,10 @@ void mlir::braid::sanitizeLikeHost(llvm::Module &code,
   llvm::AddressSanitizerOptions options;
   // That check keeps frames by thread, and a blocked task may change threads.
   options.UseAfterReturn = llvm::AsanDetectStackUseAfterReturnMode::Never;
+  // Their poison may outlast the function, and then hits the next one.
+  if (llvm::cl::Option *option = llvm::cl::getRegisteredOptions().lookup(
+          "asan-instrument-dynamic-allocas"))
+    option->addOccurrence(0, option->ArgStr, "false");
   // Collecting unused globals relies on symbols that a static linker defines.
   passes.addPass(llvm::AddressSanitizerPass(options, /*UseGlobalGC=*/false));
   passes.run(code, modules);

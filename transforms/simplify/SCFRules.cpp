@@ -1,5 +1,6 @@
 #include "braid/transforms/simplify/Rules.h"
 
+#include "braid/transforms/simplify/Shapes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -46,6 +47,23 @@ static bool insertsInOrder(Operation *op) {
                      forall.getRegionIterArgs());
 }
 
+/// The sizes from before a cast may take an insertion out of bounds.
+static bool insertionsFitKnownShapes(Operation *op) {
+  auto forall = cast<scf::ForallOp>(op);
+  if (!insertsInOrder(op))
+    return false;
+  for (auto [insert, output] :
+       llvm::zip(forall.getTerminator()
+                     .getRegion()
+                     .getOps<tensor::ParallelInsertSliceOp>(),
+                 forall.getOutputs()))
+    if (!verifyInBoundsSlice(getKnownShape(output), insert.getStaticOffsets(),
+                             insert.getStaticSizes(), insert.getStaticStrides())
+             .isValid)
+      return false;
+  return true;
+}
+
 static bool canDropDimensions(Operation *op) {
   return hasExactTripCount(op) && insertsInOrder(op);
 }
@@ -75,7 +93,8 @@ ArrayRef<Rule> braid::simplify::getSCFRules() {
       {"scf.execute_region", "SingleBlockExecuteInliner"},
       {"scf.for", "ForOpIterArgsFolder"},
       {"scf.for", "SimplifyTrivialLoops", hasExactTripCount},
-      {"scf.forall", "FoldTensorCastOfOutputIntoForallOp", insertsInOrder},
+      {"scf.forall", "FoldTensorCastOfOutputIntoForallOp",
+       insertionsFitKnownShapes},
       {"scf.forall", "ForallOpControlOperandsFolder"},
       {"scf.forall", "ForallOpIterArgsFolder", insertsNoSharedOutput},
       {"scf.forall", "ForallOpReplaceConstantInductionVar"},

@@ -61,13 +61,15 @@ void OwnershipTracker::killKeepingHandles(Value value) {
   deadGroups = nullptr;
 }
 
-void OwnershipTracker::killWithoutFree(Value value) {
+void OwnershipTracker::killAtExit(Value value, bool frees) {
   SmallVector<Group *> dead;
   deadGroups = &dead;
   kill(value);
   deadGroups = nullptr;
   for (Group *group : dead) {
-    group->handles.clear();
+    for (HandleId handle : std::exchange(group->handles, {}))
+      if (frees)
+        putSpare(*scope, handle, cursor);
     group->mayBorrow = true;
     group->isExact = false;
   }

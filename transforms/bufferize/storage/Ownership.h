@@ -78,8 +78,9 @@ public:
   void drop(Group *group);
   /// Kills `value`; the caller takes over the handles of what dies with it.
   void killKeepingHandles(Value value);
-  /// Kills `value`; what dies with it is left to the program.
-  void killWithoutFree(Value value);
+  /// Kills `value`, which a result of the op around it may view. What dies with
+  /// it is freed now, or else never.
+  void killAtExit(Value value, bool frees);
 
   HandleId takeSpare(Scope &from, MemRefType type, Operation *before);
   /// As `takeSpare`, but allocates rather than borrow.

@@ -180,14 +180,14 @@ void Planner::visitOther(Operation *op) {
       Operation *terminator = block.getTerminator();
       visitOther(terminator);
       for (Value value : getDyingAt(terminator)) {
-        // It goes on as a tensor, to where nothing can follow it.
-        if (isHidden(op) || isHidden(terminator)) {
-          killWithoutFree(value);
+        // A tensor goes on to where nothing can follow it. What the others may
+        // pass on of their own has been given, or is kept.
+        bool isTensor = isHidden(op) || isHidden(terminator);
+        if (isTensor || isa<scf::ExecuteRegionOp, TaskOpInterface>(op)) {
+          killAtExit(value, /*frees=*/!isTensor);
           continue;
         }
-        // What these may pass on of their own has been given, or is kept.
-        if (getGroup(value)->users == 1 && op != function.op &&
-            !isa<scf::ExecuteRegionOp, TaskOpInterface>(op)) {
+        if (getGroup(value)->users == 1 && op != function.op) {
           terminator->emitOpError("passes on a buffer that then cannot be "
                                   "freed, as the control flow of '")
               << op->getName() << "' is unknown";
