@@ -11,9 +11,10 @@
 // RUN: FileCheck %s --input-file=%t
 // RUN: braid-run %t --no-pipeline | FileCheck %s --check-prefix=OUT --match-full-lines
 
-// Upstream gives the same signature.
+// Upstream gives the same signature. MLIR 21 drops the result, and 22 leaves a public function alone.
+// RUN: grep 'func @layer' %t > %t.signature
 // RUN: braid-opt %s %{before} --one-shot-bufferize='bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map' \
-// RUN:   %{after} | FileCheck %s
+// RUN:   %{after} | grep 'func @layer' | diff - %t.signature
 
 // OUT:      16
 // OUT-NEXT: 1
@@ -21,9 +22,8 @@
 !T = tensor<2x2xi32>
 
 // CHECK-LABEL: func.func @layer(
-// CHECK-SAME:    %{{[a-z0-9]*}}: memref<2x2xi32>, %{{[a-z0-9]*}}: memref<2x2xi32>) {
-// CHECK-NOT:     memref.alloc
-// CHECK:         return
+// CHECK-NEXT:    linalg.matmul {{.*}} outs(%arg1 :
+// CHECK-NEXT:    return{{( %arg1 .*)?$}}
 func.func @layer(%a: !T, %c: !T) -> !T {
   %r = linalg.matmul ins(%a, %a : !T, !T) outs(%c : !T) -> !T
   return %r : !T

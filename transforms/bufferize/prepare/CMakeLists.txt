@@ -2,6 +2,7 @@ add_braid_library(BraidBufferizePrepare
   Arguments.cpp
   Asynchronous.cpp
   Blocks.cpp
+  Concat.cpp
   Conventions.cpp
   Destinations.cpp
   Escapes.cpp

@@ -1,5 +1,6 @@
 #include "Normalize.h"
 
+#include "Concat.h"
 #include "Packing.h"
 #include "Scalars.h"
 #include "Steps.h"
@@ -102,23 +103,6 @@ static void copyIfStrided(tensor::CollapseShapeOp collapse) {
                        slice.getMixedStrides()),
                    collapse.getReassociationIndices()))
     wrapUse<CopyOp>(collapse.getSrcMutable(), {Reason::Layout});
-}
-
-/// The operands can then be computed where they go.
-static void turnIntoInsertions(tensor::ConcatOp concat) {
-  OpBuilder builder(concat);
-  Operation *before = concat->getPrevNode();
-  FailureOr<SmallVector<Value>> whole = concat.decomposeOperation(builder);
-  if (failed(whole))
-    return;
-  // Upstream makes the new tensors without an encoding.
-  for (Operation *op = concat->getPrevNode(); op != before;
-       op = op->getPrevNode())
-    if (auto type = dyn_cast<RankedTensorType>(op->getResult(0).getType()))
-      op->getResult(0).setType(
-          type.cloneWithEncoding(concat.getType().getEncoding()));
-  concat->replaceAllUsesWith(*whole);
-  concat.erase();
 }
 
 /// The region of a mask has no room for a copy of the destination.
