@@ -74,3 +74,11 @@ func.func @no_terminator() {
   }
   return
 }
+
+// -----
+
+func.func @wider_elements(%t: tensor<4xi32>) -> tensor<4xindex> {
+  // expected-error @below {{it has no form on buffers; run --convert-elementwise-to-linalg first}}
+  %r = arith.index_cast %t : tensor<4xi32> to tensor<4xindex>
+  return %r : tensor<4xindex>
+}

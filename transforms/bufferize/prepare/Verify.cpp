@@ -10,6 +10,7 @@
 #include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/RegionKindInterface.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace mlir::braid;
@@ -83,15 +84,23 @@ bool bufferize::hasTensors(Operation *op) {
          passesTensorsThroughRegions(op);
 }
 
+/// These have a model, but it takes only whole tensors for a select, and makes
+/// a view of a cast even if the elements change their size.
+static bool computesElements(Operation *op) {
+  if (isa<arith::SelectOp>(op))
+    return isTensor(op->getOperand(0));
+  return isa<arith::IndexCastOp>(op) &&
+         !getElementTypeOrSelf(op->getOperand(0)).isInteger(64) &&
+         !getElementTypeOrSelf(op->getResult(0)).isInteger(64);
+}
+
 bool bufferize::canBufferize(Operation *op) {
   if (isa<FunctionOpInterface>(op))
     return true;
   // An unregistered op may be a symbol table, which would hide a global.
   if (isa<arith::ConstantOp>(op) && !SymbolTable::getNearestSymbolTable(op))
     return false;
-  // A select has a model, but not for a condition of many elements.
-  if (!isExecuted(op) ||
-      (isa<arith::SelectOp>(op) && isTensor(op->getOperand(0))))
+  if (!isExecuted(op) || computesElements(op))
     return false;
   if (isHidden(op) || hasNormalForm(op) || isSignCast(op) || isTaskCast(op))
     return true;

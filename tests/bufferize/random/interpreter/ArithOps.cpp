@@ -98,8 +98,14 @@ static void addIntegerOps(OpTable &table) {
   add("arith.shrsi", [](Number a, Number b) {
     return b.u() < a.width ? std::optional(a.s() >> b.u()) : std::nullopt;
   });
-  for (StringRef name : {"arith.extsi", "arith.trunci", "arith.index_cast"})
+  for (StringRef name : {"arith.extsi", "arith.trunci"})
     add(name, [](Number a) { return a.s(); });
+  table.add("arith.index_cast", [](Machine &m, Operation *op) {
+    // Of a memref, it is a view.
+    if (isa<MemRefType>(op->getResult(0).getType()))
+      return forwardOperand(m, op);
+    mapNumbers(m, op, [](Number a) { return a.s(); });
+  });
   for (StringRef name : {"arith.extui", "arith.index_castui", "arith.bitcast"})
     add(name, [](Number a) { return a.u(); });
 
