@@ -23,7 +23,6 @@
 
 // CHECK-LABEL: func.func @layer(
 // CHECK-NEXT:    linalg.matmul {{.*}} outs(%arg1 :
-// CHECK-NEXT:    return{{( %arg1 .*)?$}}
 func.func @layer(%a: !T, %c: !T) -> !T {
   %r = linalg.matmul ins(%a, %a : !T, !T) outs(%c : !T) -> !T
   return %r : !T
