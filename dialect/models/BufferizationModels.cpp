@@ -7,6 +7,7 @@
 #include "braid/dialect/Ops.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 using namespace mlir::braid;
@@ -136,6 +137,24 @@ makeExclusive(Block &block,
   return success();
 }
 
+/// Upstream would cast any strides to the dynamic ones of an identity layout.
+static FailureOr<Value> castOrCopy(OpBuilder &builder, Value buffer,
+                                   MemRefType type,
+                                   const BufferizationOptions &options) {
+  if (type.hasStaticShape() || !type.getLayout().isIdentity() ||
+      cast<MemRefType>(buffer.getType()).getLayout().isIdentity())
+    return castOrReallocMemRefValue(builder, buffer, type, options);
+  Location loc = buffer.getLoc();
+  SmallVector<Value> sizes;
+  for (int64_t dim : llvm::seq(type.getRank()))
+    if (type.isDynamicDim(dim))
+      sizes.push_back(memref::DimOp::create(builder, loc, buffer, dim));
+  FailureOr<Value> copy = options.createAlloc(builder, loc, type, sizes);
+  if (failed(copy) || failed(options.createMemCpy(builder, loc, buffer, *copy)))
+    return failure();
+  return copy;
+}
+
 namespace {
 struct WhileModel
     : BufferizableOpInterface::ExternalModel<WhileModel, WhileOp> {
@@ -254,8 +273,8 @@ struct WhileModel
         FailureOr<Value> buffer =
             getBuffer(rewriter, operand.get(), options, state);
         if (succeeded(buffer) && buffer->getType() != type)
-          buffer = castOrReallocMemRefValue(rewriter, *buffer,
-                                            cast<MemRefType>(type), options);
+          buffer =
+              castOrCopy(rewriter, *buffer, cast<MemRefType>(type), options);
         if (failed(buffer))
           return false;
         rewriter.modifyOpInPlace(operand.getOwner(), [&, &operand = operand] {

@@ -67,3 +67,23 @@ func.func @copied_slice(%whole: tensor<4xf32>, %start: tensor<?xf32>, %part: ten
   }
   return %changed, %r : tensor<4xf32>, tensor<?xf32>
 }
+
+// -----
+
+// The rows of the slice are not dense, which no cast can change.
+// CHECK-LABEL: @narrower_rows
+// CHECK:         memref.subview
+// CHECK:         memref.copy %{{.*}}, %[[DENSE:.*]] : memref<3x?xi64, strided<[?, 1]>> to memref<3x?xi64>
+// CHECK-NEXT:    braid.yield %[[DENSE]]
+func.func @narrower_rows(%n: index, %more: i1) {
+  %start = tensor.empty(%n) : tensor<3x?xi64>
+  %r = braid.while (%t = %start) : (tensor<3x?xi64>) -> tensor<3x?xi64> {
+    braid.condition(%more) %t : tensor<3x?xi64>
+  } do {
+  ^bb0(%t: tensor<3x?xi64>):
+    %part = tensor.extract_slice %t[0, 0] [3, 4] [1, 1] : tensor<3x?xi64> to tensor<3x4xi64>
+    %next = tensor.cast %part : tensor<3x4xi64> to tensor<3x?xi64>
+    braid.yield %next : tensor<3x?xi64>
+  }
+  return
+}
