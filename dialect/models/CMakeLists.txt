@@ -17,6 +17,7 @@ add_braid_library(BraidBufferizationModels
   MLIR_LIBS
   MLIRBufferizationDialect
   MLIRBufferizationTransforms
+  MLIRMemRefDialect
 )
 
 add_braid_library(BraidArrayModels
