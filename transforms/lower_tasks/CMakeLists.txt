@@ -3,6 +3,7 @@ add_braid_pass_declarations(LowerTasks)
 add_braid_library(BraidLowerTasks
   Callees.cpp
   Coroutines.cpp
+  Flattening.cpp
   Frames.cpp
   LowerTasks.cpp
   Outlining.cpp
@@ -23,6 +24,8 @@ add_braid_library(BraidLowerTasks
   MLIRLLVMDialect
   MLIRMemRefDialect
   MLIRPass
+  MLIRRewrite
+  MLIRSCFDialect
   MLIRSCFToControlFlow
   MLIRTransformUtils
   MLIRUBDialect

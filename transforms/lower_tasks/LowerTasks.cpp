@@ -4,7 +4,6 @@
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/IR/AttrTypeSubElements.h"
-#include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 namespace mlir::braid {
@@ -55,9 +54,7 @@ struct LowerTasksPass : braid::impl::BraidLowerTasksPassBase<LowerTasksPass> {
     if (failed(outlineTasks(lowering)) || failed(lowering.runtime.getStatus()))
       return failure();
 
-    OpPassManager flatten(ModuleOp::getOperationName());
-    flatten.addPass(createSCFToControlFlowPass());
-    if (failed(runPipeline(flatten, module)))
+    if (failed(flattenControlFlow(module)))
       return failure();
     // Definitions need not dominate uses there, which liveness relies on.
     IRRewriter rewriter(&getContext());

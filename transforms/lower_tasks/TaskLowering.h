@@ -102,6 +102,9 @@ private:
 /// and gives each `async.runtime.create` a frame.
 LogicalResult outlineTasks(TaskLowering &lowering);
 
+/// Lowers `scf` to branches.
+LogicalResult flattenControlFlow(ModuleOp module);
+
 /// Whether `op` ends its task or the process when it meets an error.
 bool mayFail(const TaskLowering &lowering, Operation *op);
 
