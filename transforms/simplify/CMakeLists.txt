@@ -11,6 +11,7 @@ add_braid_library(BraidSimplifyRules
 
   MLIR_LIBS
   MLIRArithDialect
+  MLIRComplexDialect
   MLIRDialectUtils
   MLIRIR
   MLIRLinalgDialect
