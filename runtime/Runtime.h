@@ -23,6 +23,12 @@ void braidRun(int32_t numThreads, void (*entry)(void *), void *argument);
 /// The number of threads that run tasks.
 int64_t braidNumThreads(void);
 
+/// Calls `body(context, begin, end)` on parts of the range from 0 to `count`,
+/// on the threads that run tasks, and returns when all are done. `cycles` is
+/// about how long the whole range takes; a short one stays on this thread.
+void braidParallelFor(void (*body)(void *context, int64_t begin, int64_t end),
+                      void *context, int64_t count, double cycles);
+
 /// Unless `error` is null, prints it on standard error and exits with status 1.
 void braidExitOnError(const char *error);
 

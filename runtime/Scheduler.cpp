@@ -12,6 +12,7 @@
 
 #include "oneapi/tbb/global_control.h"
 #include "oneapi/tbb/info.h"
+#include "oneapi/tbb/parallel_for.h"
 #include "oneapi/tbb/task.h"
 #include "oneapi/tbb/task_arena.h"
 #include "oneapi/tbb/task_group.h"
@@ -121,6 +122,42 @@ void braidRun(int32_t numThreads, void (*entry)(void *), void *argument) {
 }
 
 int64_t braidNumThreads() { return tbb::this_task_arena::max_concurrency(); }
+
+void braidParallelFor(void (*body)(void *, int64_t, int64_t), void *context,
+                      int64_t count, double cycles) {
+  // A shorter part takes longer to hand over than to run.
+  constexpr double minCycles = 15'000;
+  int64_t numParts = std::min(count, braidNumThreads());
+  if (!(cycles >= minCycles * static_cast<double>(numParts)))
+    numParts = cycles > 0 ? static_cast<int64_t>(cycles / minCycles) : 1;
+  if (numParts < 2) {
+    if (count > 0)
+      body(context, 0, count);
+    return;
+  }
+
+  auto getBound = [&](int64_t part) {
+    return count / numParts * part + std::min(part, count % numParts);
+  };
+  tsan::release(context);
+  tsan::beginIgnoring();
+  // While it waits, this thread must not start a task that may block.
+  tbb::this_task_arena::isolate([&] {
+    // A thread gets the same part each time, which its cache may still hold.
+    tbb::parallel_for(
+        int64_t{0}, numParts,
+        [&](int64_t part) {
+          tsan::beginTask();
+          tsan::acquire(context);
+          body(context, getBound(part), getBound(part + 1));
+          tsan::release(&numParts);
+          tsan::endTask();
+        },
+        tbb::static_partitioner());
+  });
+  tsan::endIgnoring();
+  tsan::acquire(&numParts);
+}
 
 #if BRAID_HAS_FEATURE(thread_sanitizer)
 #pragma clang attribute pop

@@ -210,6 +210,41 @@ TEST_P(TasksTest, AForeignThreadMayCompleteAPromise) {
   EXPECT_EQ(value, 42);
 }
 
+TEST_P(TasksTest, AParallelLoopInEachTaskVisitsEachIndexOnce) {
+  auto visit = [](void *counts, int64_t begin, int64_t end) {
+    for (; begin < end; ++begin)
+      ++static_cast<int *>(counts)[begin];
+  };
+  for (int64_t count : {0, 1, 5, 1001}) {
+    for (double cycles : {0.0, 4e4, 1e9}) {
+      std::vector<int> first(count), second(count);
+      Body loop = [&](void *) {
+        braidParallelFor(visit, first.data(), count, cycles);
+      };
+      run([&] {
+        void *task = start(loop);
+        braidParallelFor(visit, second.data(), count, cycles);
+        finish(task);
+      });
+      EXPECT_EQ(first, std::vector<int>(count, 1));
+      EXPECT_EQ(second, first);
+    }
+  }
+}
+
+TEST_P(TasksTest, OnlyALongParallelLoopIsSplit) {
+  auto countParts = [&](double cycles) {
+    std::atomic<int> parts = 0;
+    auto note = [](void *count, int64_t, int64_t) {
+      ++*static_cast<std::atomic<int> *>(count);
+    };
+    run([&] { braidParallelFor(note, &parts, 100, cycles); });
+    return parts.load();
+  };
+  EXPECT_EQ(countParts(100), 1);
+  EXPECT_EQ(countParts(1e9), GetParam());
+}
+
 TEST_P(TasksTest, AnExceptionInATaskEndsTheProcess) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   Body thrower = [](void *) { throw std::runtime_error("no such key"); };
