@@ -4,7 +4,9 @@ add_subdirectory(convert)
 add_subdirectory(gpu)
 add_subdirectory(guards)
 add_subdirectory(inline)
+add_subdirectory(kernels)
 add_subdirectory(lower_tasks)
+add_subdirectory(optimize)
 add_subdirectory(packing)
 add_subdirectory(plan_memory)
 add_subdirectory(runtime_calls)
@@ -19,6 +21,7 @@ add_braid_library(BraidPipeline
   BraidBufferize
   BraidGuards
   BraidInline
+  BraidOptimize
   BraidSimplify
 
   MLIR_LIBS
@@ -39,6 +42,7 @@ add_braid_library(BraidRegister
   BraidGuards
   BraidInline
   BraidLowerTasks
+  BraidOptimize
   BraidPipeline
   BraidPlanMemory
   BraidSimplify

@@ -6,6 +6,7 @@ class OpPassManager;
 
 namespace braid {
 struct BufferizeOptions;
+struct OptimizePassOptions;
 
 /// As the options of `--braid-bufferize` of the same names.
 struct PipelineOptions {
@@ -19,6 +20,11 @@ void buildPipeline(OpPassManager &passes, PipelineOptions options = {});
 /// The same, with any of the bufferizer's options. Hooks can create ops only of
 /// dialects that the bufferizer depends on, or that are loaded beforehand.
 void buildPipelineWith(OpPassManager &passes, const BufferizeOptions &options);
+
+/// The same, with `--braid-optimize` before the bufferizer.
+void buildOptimizingPipeline(OpPassManager &passes,
+                             const OptimizePassOptions &optimize,
+                             const BufferizeOptions &options);
 
 /// Registers `--braid-pipeline`.
 void registerPipeline();

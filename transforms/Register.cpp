@@ -11,6 +11,7 @@
 #include "braid/transforms/guards/Passes.h"
 #include "braid/transforms/inline/Passes.h"
 #include "braid/transforms/lower_tasks/Passes.h"
+#include "braid/transforms/optimize/Passes.h"
 #include "braid/transforms/plan_memory/Passes.h"
 #include "braid/transforms/simplify/Passes.h"
 #include "braid/transforms/to_llvm/Passes.h"
@@ -35,6 +36,7 @@ void braid::registerPasses() {
   registerGuardPasses();
   registerInlinePasses();
   registerLowerTasksPasses();
+  registerOptimizePasses();
   registerPlanMemoryPasses();
   registerSimplifyPasses();
   registerToLLVMPasses();

@@ -18,6 +18,8 @@ SCRIPTS = {
     "heat_reference": "examples/heat_reference.py",
     "nest": "tools/nest.py",
     "random-gpu-programs": "gpu/random_programs.py",
+    "compare": "optimize/compare.py",
+    "same-output": "optimize/same_output.py",
     "svg-text": "plan_memory/svg_text.py",
     "random_arrays": "arrays/random_arrays.py",
     "random_tasks": "tasks/random_tasks.py",

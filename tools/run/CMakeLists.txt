@@ -15,8 +15,10 @@ add_braid_library(BraidRun INTERNAL
   native
 
   BRAID_LIBS
+  BraidBufferize
   BraidConvert
   BraidDriver
+  BraidOptimize
   BraidPipeline
   BraidRegister
   BraidRuntimeCalls

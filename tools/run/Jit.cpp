@@ -111,14 +111,15 @@ static void hideAllBut(llvm::Module &code, StringRef start, StringRef entry) {
   function->addFnAttr(llvm::Attribute::NoInline);
 }
 
-LogicalResult Jit::compile(StringRef startName, StringRef entryName) {
+LogicalResult Jit::compile(StringRef startName, StringRef entryName,
+                           unsigned level) {
   llvm::InitializeNativeTarget();
   llvm::InitializeNativeTargetAsmPrinter();
   llvm::InitializeNativeTargetAsmParser();
   auto host = orc::JITTargetMachineBuilder::detectHost();
   if (!host)
     return check(host.takeError());
-  host->setCodeGenOptLevel(llvm::CodeGenOptLevel::Aggressive);
+  host->setCodeGenOptLevel(static_cast<llvm::CodeGenOptLevel>(level));
   auto machine = host->createTargetMachine();
   if (!machine)
     return check(machine.takeError());
@@ -149,8 +150,8 @@ LogicalResult Jit::compile(StringRef startName, StringRef entryName) {
   hasLifecycle = code->getNamedGlobal("llvm.global_ctors") ||
                  code->getNamedGlobal("llvm.global_dtors");
 
-  auto optimize = makeOptimizingTransformer(/*optLevel=*/3, /*sizeLevel=*/0,
-                                            machine->get());
+  auto optimize =
+      makeOptimizingTransformer(level, /*sizeLevel=*/0, machine->get());
   if (failed(check(optimize(code.get()))) ||
       failed(resolveDeclarations(*code)) ||
       failed(check(jit->addIRModule({std::move(code), std::move(context)}))))
@@ -164,17 +165,18 @@ LogicalResult Jit::compile(StringRef startName, StringRef entryName) {
 
 std::unique_ptr<Jit> Jit::create(ModuleOp module, StringRef start,
                                  StringRef entry,
-                                 ArrayRef<std::string> libraryPaths) {
+                                 ArrayRef<std::string> libraryPaths,
+                                 unsigned level) {
   std::unique_ptr<Jit> result(new Jit(module));
   for (StringRef path : libraryPaths)
     if (failed(result->loadLibrary(path)))
       return nullptr;
-  if (failed(result->compile(start, entry)))
+  if (failed(result->compile(start, entry, level)))
     return nullptr;
   return result;
 }
 
-FailureOr<Jit::Seconds> Jit::run(unsigned numThreads) {
+FailureOr<Jit::Seconds> Jit::run(unsigned numThreads, unsigned numRuns) {
   // Each of these two calls compiles a helper, which takes milliseconds.
   orc::JITDylib &program = jit->getMainJITDylib();
   if (hasLifecycle && failed(check(jit->initialize(program))))
@@ -187,10 +189,13 @@ FailureOr<Jit::Seconds> Jit::run(unsigned numThreads) {
     begun = Clock::now();
     start();
   };
-  braidRun(
-      numThreads, [](void *self) { (*static_cast<decltype(&timed)>(self))(); },
-      &timed);
-  Seconds taken = Clock::now() - begun;
+  Seconds taken = Seconds::max();
+  for (; numRuns != 0; --numRuns) {
+    braidRun(
+        numThreads,
+        [](void *self) { (*static_cast<decltype(&timed)>(self))(); }, &timed);
+    taken = std::min<Seconds>(taken, Clock::now() - begun);
+  }
   if (hasLifecycle && failed(check(jit->deinitialize(program))))
     return failure();
   return taken;

@@ -26,14 +26,15 @@ public:
   /// that `start` passes. Reports an error and returns null on failure.
   static std::unique_ptr<Jit> create(ModuleOp module, StringRef start,
                                      StringRef entry,
-                                     ArrayRef<std::string> libraryPaths);
+                                     ArrayRef<std::string> libraryPaths,
+                                     unsigned level);
   ~Jit();
 
   using Seconds = std::chrono::duration<double>;
 
-  /// Runs global constructors, `start` and its tasks, and global destructors.
-  /// Returns the time taken by `start` and its tasks.
-  FailureOr<Seconds> run(unsigned numThreads);
+  /// Runs global constructors, then `start` and its tasks `numRuns` times, and
+  /// global destructors. Returns the least time that a run took.
+  FailureOr<Seconds> run(unsigned numThreads, unsigned numRuns);
 
 private:
   explicit Jit(ModuleOp module);
@@ -41,7 +42,8 @@ private:
   LogicalResult loadLibrary(StringRef path);
   void *findSymbol(StringRef name) const;
   LogicalResult resolveDeclarations(llvm::Module &code);
-  LogicalResult compile(StringRef startName, StringRef entryName);
+  LogicalResult compile(StringRef startName, StringRef entryName,
+                        unsigned level);
 
   struct Library {
     std::string path;

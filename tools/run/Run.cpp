@@ -9,7 +9,9 @@
 #include "braid/tools/run/Statistics.h"
 #include "braid/transforms/Pipeline.h"
 #include "braid/transforms/Register.h"
+#include "braid/transforms/bufferize/Options.h"
 #include "braid/transforms/convert/Passes.h"
+#include "braid/transforms/optimize/Passes.h"
 #include "braid/transforms/plan_memory/Passes.h"
 #include "braid/transforms/to_llvm/Passes.h"
 #include "mlir/IR/Verifier.h"
@@ -48,20 +50,37 @@ struct Options {
       "shared-libs", cl::CommaSeparated, cl::value_desc("paths"),
       cl::desc("Libraries that define the program's external functions"),
       cl::cat(category)};
-  cl::opt<unsigned> threads{
-      "threads", cl::value_desc("count"),
-      cl::desc("How many threads run tasks (default: one for each core)"),
-      cl::cat(category)};
+  cl::opt<unsigned> threads{"threads", cl::value_desc("count"),
+                            cl::desc("How many threads run tasks and large ops "
+                                     "(default: one for each core)"),
+                            cl::cat(category)};
   cl::opt<bool> stats{
       "stats",
       cl::desc("Report times, allocations and copies on standard error"),
       cl::cat(category)};
-  cl::opt<bool> remarks{
-      "remarks",
-      cl::desc("Name each allocation and copy left in a loop, and its reason"),
-      cl::cat(category)};
+  cl::opt<bool> remarks{"remarks",
+                        cl::desc("Explain each fusion and schedule, and each "
+                                 "allocation and copy left in a loop"),
+                        cl::cat(category)};
   cl::opt<bool> planMemory{
       "plan-memory", cl::desc("Pack the program's buffers into one arena"),
+      cl::cat(category)};
+  cl::opt<bool> noOptimize{"no-optimize", cl::desc("Skip --braid-optimize"),
+                           cl::cat(category)};
+  cl::opt<bool> fastMath{
+      "fast-math",
+      cl::desc("Reorder sums and approximate functions, for speed"),
+      cl::cat(category)};
+  cl::opt<unsigned> level{
+      "O",
+      cl::Prefix,
+      cl::init(3),
+      cl::value_desc("level"),
+      cl::desc("How hard LLVM optimizes, from -O0 to -O3 (default: -O3)"),
+      cl::cat(category)};
+  cl::opt<unsigned> repeat{
+      "repeat", cl::init(1), cl::value_desc("count"),
+      cl::desc("Run the program this often; --stats gives the least time"),
       cl::cat(category)};
   cl::opt<bool> noPipeline{
       "no-pipeline",
@@ -117,6 +136,17 @@ static LogicalResult runPasses(ModuleOp module,
   return failure(failed(passes.run(module)) || failed(verify(module)));
 }
 
+static void addPipeline(OpPassManager &passes, const Options &options) {
+  if (options.noOptimize)
+    return buildPipeline(passes, {options.remarks});
+  OptimizePassOptions optimize;
+  BufferizeOptions bufferize;
+  optimize.fastMath = options.fastMath;
+  optimize.parallel = options.threads != 1;
+  optimize.remarks = bufferize.remarks = options.remarks;
+  buildOptimizingPipeline(passes, optimize, bufferize);
+}
+
 static std::unique_ptr<Jit> compile(ModuleOp module, const Options &options) {
   StringRef name = options.entry;
   name.consume_front("@");
@@ -124,7 +154,7 @@ static std::unique_ptr<Jit> compile(ModuleOp module, const Options &options) {
       EntryPoint::find(module, name, options.arguments);
   if (failed(entry) || failed(runPasses(module, [&](OpPassManager &passes) {
         if (!options.noPipeline)
-          buildPipeline(passes, {options.remarks});
+          addPipeline(passes, options);
         if (options.planMemory) {
           PlanMemoryPassOptions planning;
           planning.remarks = options.remarks;
@@ -142,17 +172,31 @@ static std::unique_ptr<Jit> compile(ModuleOp module, const Options &options) {
         passes.addPass(createToLLVMPass({/*checkAllocations=*/true}));
       })))
     return nullptr;
-  return Jit::create(module, *start, name, options.libraries);
+  return Jit::create(module, *start, name, options.libraries, options.level);
 }
 
-static LogicalResult run(const Options &options) {
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point begun = Clock::now();
+static LogicalResult checkOptions(const Options &options) {
 
   if (options.threads.getNumOccurrences() &&
       (options.threads < 1 || options.threads > maxThreads))
     return report("--threads must be from 1 to " + Twine(maxThreads) +
                   ", not " + Twine(options.threads.getValue()));
+  if (options.level > 3)
+    return report("the level must be from -O0 to -O3, not -O" +
+                  Twine(options.level.getValue()));
+  if (options.repeat == 0)
+    return report("--repeat must be at least 1");
+  if (options.fastMath && (options.noOptimize || options.noPipeline))
+    return report("--fast-math is an option of the optimizer, which "
+                  "--no-optimize and --no-pipeline skip");
+  return success();
+}
+
+static LogicalResult run(const Options &options) {
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point begun = Clock::now();
+  if (failed(checkOptions(options)))
+    return failure();
 
   DialectRegistry registry;
   registerUpstreamDialects(registry);
@@ -185,7 +229,7 @@ static LogicalResult run(const Options &options) {
     startCounting();
   reportCrashes();
   Clock::time_point compiled = Clock::now();
-  FailureOr<Jit::Seconds> runTime = jit->run(options.threads);
+  FailureOr<Jit::Seconds> runTime = jit->run(options.threads, options.repeat);
   if (failed(runTime))
     return failure();
   if (std::fflush(stdout) != 0)

@@ -28,6 +28,7 @@ add_braid_library(BraidToLLVM
   BraidDialect
   BraidGpu
   BraidGuards
+  BraidKernels
   BraidLowerTasks
   BraidRuntimeCalls
   BraidSupport

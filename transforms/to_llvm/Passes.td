@@ -7,7 +7,8 @@ def ToLLVMPass : Pass<"braid-to-llvm", "::mlir::ModuleOp"> {
     the `braid`, `affine`, `arith`, `async`, `bufferization`, `cf`, `complex`,
     `func`, `index`, `linalg`, `llvm`, `math`, `memref`, `scf`, `ub` and
     `vector` dialects and the host side of `gpu`. An op that it cannot lower
-    is an error. Parallel loops run in sequence.
+    is an error. It carries out the schedules of `--braid-optimize`; other
+    `linalg` ops become plain loops, and other parallel loops run in sequence.
 
     Tasks and `cf.assert` become calls of Braid's runtime. An await, an
     assertion or a handle may be anywhere: in loops, in carried values, in

@@ -41,17 +41,45 @@ LogicalResult braid::convertOps(ModuleOp module, RewritePatternSet patterns,
   return applyPartialConversion(module, target, std::move(patterns));
 }
 
-LogicalResult braid::lowerMath(ModuleOp module) {
-  MLIRContext *context = module.getContext();
-  RewritePatternSet expansions(context), intrinsics(context);
-  populateComplexToStandardConversionPatterns(expansions);
-  if (failed(convertOps(module, std::move(expansions), [](Operation *op) {
-        return isa_and_present<complex::ComplexDialect>(op->getDialect()) &&
-               !isa<complex::CreateOp, complex::ImOp, complex::ReOp>(op);
-      })))
-    return failure();
+void braid::hideOperands(Operation *op) {
+  OpBuilder builder(op);
+  if (isa<vector::MaskOp>(op->getParentOp()))
+    builder.setInsertionPoint(op->getParentOp());
+  for (OpOperand &operand : op->getOpOperands())
+    operand.set(UnrealizedConversionCastOp::create(builder, op->getLoc(),
+                                                   operand.get().getType(),
+                                                   operand.get())
+                    .getResult(0));
+}
 
-  LLVMTypeConverter converter(context);
+LogicalResult braid::expandComplex(ModuleOp module) {
+  RewritePatternSet expansions(module.getContext());
+  populateComplexToStandardConversionPatterns(expansions);
+  auto isSource = [](Operation *op) {
+    return isa_and_present<complex::ComplexDialect>(op->getDialect()) &&
+           !isa<complex::BitcastOp, complex::CreateOp, complex::ImOp,
+                complex::ReOp>(op);
+  };
+  SmallVector<Operation *> casts;
+  module.walk([&](Operation *op) {
+    if (!isSource(op))
+      return;
+    hideOperands(op);
+    for (Value operand : op->getOperands())
+      casts.push_back(operand.getDefiningOp());
+  });
+  if (failed(convertOps(module, std::move(expansions), isSource)))
+    return failure();
+  for (Operation *cast : casts) {
+    cast->replaceAllUsesWith(cast->getOperands());
+    cast->erase();
+  }
+  return success();
+}
+
+LogicalResult braid::lowerMath(ModuleOp module) {
+  RewritePatternSet intrinsics(module.getContext());
+  LLVMTypeConverter converter(module.getContext());
   populateMathToLLVMConversionPatterns(converter, intrinsics,
                                        /*approximateLog1p=*/false);
   return convertOps(module, std::move(intrinsics), [](Operation *op) {

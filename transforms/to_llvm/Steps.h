@@ -24,6 +24,10 @@ Value createIndex(OpBuilder &builder, Location loc, int64_t value);
 LogicalResult convertOps(ModuleOp module, RewritePatternSet patterns,
                          function_ref<bool(Operation *)> isSource);
 
+/// A conversion tries the folder of each op before any pattern. Behind a cast
+/// to their own type, the operands give it nothing to work with.
+void hideOperands(Operation *op);
+
 /// Expands the ops that hide allocations, copies, frees or views, and `affine`.
 LogicalResult expandOps(ModuleOp module);
 
@@ -37,7 +41,10 @@ LogicalResult lowerViews(ModuleOp module);
 /// Makes loops of `linalg` ops.
 LogicalResult lowerLinalg(ModuleOp module);
 
-/// Expands complex arithmetic, and turns `math` ops into LLVM's intrinsics.
+/// Expands complex arithmetic into that of its parts.
+LogicalResult expandComplex(ModuleOp module);
+
+/// Turns `math` ops into LLVM's intrinsics.
 LogicalResult lowerMath(ModuleOp module);
 
 /// Makes vector ops load and store each element in the size that it has in a

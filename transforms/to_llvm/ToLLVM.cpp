@@ -2,6 +2,7 @@
 #include "braid/transforms/convert/Passes.h"
 #include "braid/transforms/gpu/Passes.h"
 #include "braid/transforms/guards/Passes.h"
+#include "braid/transforms/kernels/Lowering.h"
 #include "braid/transforms/lower_tasks/Passes.h"
 #include "braid/transforms/to_llvm/Allocations.h"
 #include "braid/transforms/to_llvm/BufferOps.h"
@@ -72,7 +73,10 @@ static void buildToLLVMPipeline(OpPassManager &passes, bool checkAllocations) {
   addStep("BraidCastMemorySpaces", castMemorySpaces);
   addStep("BraidLowerViews", lowerViews);
   passes.addPass(createLowerBufferOpsPass());
+  addStep("BraidExpandComplex", expandComplex);
+  addStep("BraidLowerKernels", lowerKernels);
   addStep("BraidLowerLinalg", lowerLinalg);
+  addStep("BraidLowerParallelLoops", lowerParallelLoops);
 
   // LLVM's intrinsics where there are any, and libm for the rest.
   passes.addPass(createConvertMathToFuncs());

@@ -63,19 +63,6 @@ static bool isVectorOp(Operation *op) {
   return isa_and_present<VectorDialect>(op->getDialect());
 }
 
-/// A conversion tries the folder of each op before any pattern. Behind a cast
-/// to their own type, the operands give it nothing to work with.
-static void hideOperands(Operation *op) {
-  OpBuilder builder(op);
-  if (isa<MaskOp>(op->getParentOp()))
-    builder.setInsertionPoint(op->getParentOp());
-  for (OpOperand &operand : op->getOpOperands())
-    operand.set(UnrealizedConversionCastOp::create(builder, op->getLoc(),
-                                                   operand.get().getType(),
-                                                   operand.get())
-                    .getResult(0));
-}
-
 LogicalResult braid::lowerVectors(ModuleOp module) {
   lower<MaskOp, MultiDimReductionOp>(module, [](RewritePatternSet &patterns) {
     populateVectorExpansions(patterns);

@@ -77,6 +77,12 @@ Case test::makeCase(unsigned seed, MLIRContext &context) {
     result.pipeline += random() % 4
                            ? ",braid-plan-memory{steps=200}"
                            : ",braid-plan-memory{steps=200 arena=global}";
+  bool optimizes =
+      llvm::sys::Process::GetEnv("BRAID_OPTIMIZE") || random() % 3 == 0;
+  if (optimizes && !isStock)
+    result.pipeline.insert(
+        0, percent % 2 ? "braid-optimize{parallel},"
+                       : "braid-lower-guards,braid-inline,braid-optimize,");
   return result;
 }
 

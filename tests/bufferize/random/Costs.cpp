@@ -50,19 +50,22 @@ static std::optional<Costs> measure(ModuleOp program, StringRef pipeline,
   return Costs{found.allocations, found.peakBytes, found.copiedBytes};
 }
 
-std::optional<Comparison> test::compareCosts(ModuleOp program) {
+std::optional<Comparison> test::compareCosts(ModuleOp program, Rival rival) {
   // Upstream's passes crash now and then.
   Isolated run = isolate([&]() -> std::string {
     Outcome expected = interpret(program, Schedule::TasksFirst);
     if (!expected.fault.empty() || compile(program, simplification))
       return {};
-    std::optional<Costs> upstream =
-        measure(program, upstreamPipeline, expected);
+    bool isUpstream = rival == Rival::Upstream;
+    std::string pipeline =
+        (isUpstream ? "" : "braid-optimize,") + braidPipeline.str();
+    std::optional<Costs> other = measure(
+        program, isUpstream ? upstreamPipeline : braidPipeline, expected);
     std::optional<Costs> own =
-        upstream ? measure(program, braidPipeline, expected) : std::nullopt;
+        other ? measure(program, pipeline, expected) : std::nullopt;
     if (!own)
       return {};
-    Comparison found{*own, *upstream};
+    Comparison found{*own, *other};
     return {reinterpret_cast<const char *>(&found), sizeof(found)};
   });
   if (run.result.size() != sizeof(Comparison))
@@ -72,14 +75,14 @@ std::optional<Comparison> test::compareCosts(ModuleOp program) {
   return found;
 }
 
-std::string test::shrinkExcess(ModuleOp program) {
-  std::optional<Comparison> last = compareCosts(program);
+std::string test::shrinkExcess(ModuleOp program, Rival rival) {
+  std::optional<Comparison> last = compareCosts(program, rival);
   if (!last || (!last->copiesMore() && !last->allocatesMore()))
-    return "// It costs no more than under upstream, or cannot be compared.\n";
+    return "// It costs no more than under the rival, or cannot be compared.\n";
   auto isWorse =
       last->copiesMore() ? &Comparison::copiesMore : &Comparison::allocatesMore;
   OwningOpRef<ModuleOp> small = shrink(program, [&](ModuleOp candidate) {
-    std::optional<Comparison> found = compareCosts(candidate);
+    std::optional<Comparison> found = compareCosts(candidate, rival);
     bool isStillWorse = found && (*found.*isWorse)();
     last = isStillWorse ? found : last;
     return isStillWorse;
@@ -87,8 +90,7 @@ std::string test::shrinkExcess(ModuleOp program) {
   (void)compile(*small, simplification);
   std::string text;
   llvm::raw_string_ostream out(text);
-  out << "// Braid: " << last->braid << "\n// Upstream: " << last->upstream
-      << '\n'
+  out << "// Braid: " << last->braid << "\n// Rival: " << last->rival << '\n'
       << *small << '\n';
   return text;
 }

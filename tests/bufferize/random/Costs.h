@@ -1,4 +1,4 @@
-// What a program costs after Braid's bufferizer, beside upstream's.
+// What a program costs after Braid's passes, beside a rival.
 
 #ifndef BRAID_TESTS_BUFFERIZE_RANDOM_COSTS_H
 #define BRAID_TESTS_BUFFERIZE_RANDOM_COSTS_H
@@ -16,23 +16,26 @@ struct Costs {
 };
 raw_ostream &operator<<(raw_ostream &out, const Costs &costs);
 
-struct Comparison {
-  Costs braid, upstream;
+/// Braid's bufferizer meets upstream's, and the optimizer meets its absence.
+enum class Rival { Upstream, Unoptimized };
 
-  bool copiesMore() const { return braid.copiedBytes > upstream.copiedBytes; }
+struct Comparison {
+  Costs braid, rival;
+
+  bool copiesMore() const { return braid.copiedBytes > rival.copiedBytes; }
   /// More allocations are a fair price for a lower peak.
   bool allocatesMore() const {
-    return braid.allocations > upstream.allocations &&
-           braid.peakBytes >= upstream.peakBytes;
+    return braid.allocations > rival.allocations &&
+           braid.peakBytes >= rival.peakBytes;
   }
 };
 
-/// Both bufferizers get the same simplified program. Returns nothing unless
+/// Both sides get the same simplified program. Returns nothing unless
 /// both run it rightly and free all that they allocate.
-std::optional<Comparison> compareCosts(ModuleOp program);
+std::optional<Comparison> compareCosts(ModuleOp program, Rival rival);
 
 /// The text of a small program that costs more in the way that `program` does.
-std::string shrinkExcess(ModuleOp program);
+std::string shrinkExcess(ModuleOp program, Rival rival);
 
 } // namespace mlir::braid::test
 

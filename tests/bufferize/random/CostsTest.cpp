@@ -10,7 +10,8 @@
 using namespace mlir;
 using namespace mlir::braid::test;
 
-TEST(RandomPrograms, CostLessThanUnderUpstream) {
+static void expectLessThan(Rival rival, unsigned percentCopying,
+                           unsigned percentAllocating) {
   std::unique_ptr<MLIRContext> context = createContext();
   unsigned total = 0, compared = 0, transformed = 0, copyMore = 0,
            allocateMore = 0;
@@ -19,7 +20,7 @@ TEST(RandomPrograms, CostLessThanUnderUpstream) {
     ++total;
     Case test = makeCaseForUpstream(seed, *context);
     ASSERT_TRUE(test.program) << "seed " << seed;
-    std::optional<Comparison> found = compareCosts(*test.program);
+    std::optional<Comparison> found = compareCosts(*test.program, rival);
     if (!found)
       continue;
     ++compared;
@@ -27,12 +28,12 @@ TEST(RandomPrograms, CostLessThanUnderUpstream) {
     copyMore += found->copiesMore();
     allocateMore += found->allocatesMore();
     sum.braid += found->braid;
-    sum.upstream += found->upstream;
+    sum.rival += found->rival;
     if (found->copiesMore() || found->allocatesMore())
       llvm::outs() << "seed " << seed
                    << (found->copiesMore() ? " copies" : " allocates")
-                   << " more: " << found->braid << ", against "
-                   << found->upstream << '\n';
+                   << " more: " << found->braid << ", against " << found->rival
+                   << '\n';
     llvm::outs().flush();
   }
   llvm::outs() << compared << " of " << total << " programs compared, "
@@ -40,12 +41,20 @@ TEST(RandomPrograms, CostLessThanUnderUpstream) {
                << " of them transformed by upstream: " << copyMore
                << " copy more, " << allocateMore
                << " allocate more\nBraid: " << sum.braid
-               << "\nUpstream: " << sum.upstream << '\n';
+               << "\nRival: " << sum.rival << '\n';
   llvm::outs().flush();
   EXPECT_GE(compared, total * 2 / 5);
   EXPECT_GE(transformed, total / 10);
-  EXPECT_LE(copyMore * 100, compared * 7);
-  EXPECT_LE(allocateMore * 100, compared * 3);
+  EXPECT_LE(copyMore * 100, compared * percentCopying);
+  EXPECT_LE(allocateMore * 100, compared * percentAllocating);
   EXPECT_FALSE(sum.copiesMore());
   EXPECT_FALSE(sum.allocatesMore());
+}
+
+TEST(RandomPrograms, CostLessThanUnderUpstream) {
+  expectLessThan(Rival::Upstream, 7, 3);
+}
+
+TEST(RandomPrograms, CostLessWhenOptimized) {
+  expectLessThan(Rival::Unoptimized, 3, 3);
 }

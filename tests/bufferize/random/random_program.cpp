@@ -35,6 +35,11 @@ static cl::opt<bool> costs(
     cl::desc("With a seed: compare with upstream, and shrink what costs more"),
     cl::cat(category));
 
+static cl::opt<bool>
+    optimized("optimized",
+              cl::desc("With --costs: compare with and without the optimizer"),
+              cl::cat(category));
+
 static int run(ModuleOp program) {
   Outcome outcome =
       interpret(program, late ? Schedule::TasksLast : Schedule::TasksFirst);
@@ -68,7 +73,8 @@ int main(int argc, char **argv) {
   std::unique_ptr<MLIRContext> context = createContext();
   if (costs) {
     Case test = makeCaseForUpstream(seed, *context);
-    llvm::outs() << shrinkExcess(*test.program);
+    llvm::outs() << shrinkExcess(*test.program, optimized ? Rival::Unoptimized
+                                                          : Rival::Upstream);
     return 0;
   }
   if (seed.getNumOccurrences()) {

@@ -1,0 +1,50 @@
+add_braid_library(BraidKernelSchedule
+  Kernel.cpp
+  Linear.cpp
+  Schedule.cpp
+
+  MLIR_LIBS
+  MLIRAffineDialect
+  MLIRArithDialect
+  MLIRComplexDialect
+  MLIRDataLayoutInterfaces
+  MLIRDialectUtils
+  MLIRIR
+  MLIRLinalgDialect
+  MLIRMathDialect
+  MLIRMemRefDialect
+  MLIRSCFDialect
+  MLIRTensorDialect
+)
+
+add_braid_library(BraidKernels
+  Approximations.cpp
+  Lanes.cpp
+  LoopNest.cpp
+  LowerKernels.cpp
+  Outliner.cpp
+  ParallelLoops.cpp
+  Vectorizer.cpp
+
+  BRAID_LIBS
+  BraidKernelSchedule
+  BraidRuntimeCalls
+  BraidSupport
+
+  MLIR_LIBS
+  MLIRArithDialect
+  MLIRArithUtils
+  MLIRComplexDialect
+  MLIRDataLayoutInterfaces
+  MLIRFuncDialect
+  MLIRIR
+  MLIRLLVMCommonConversion
+  MLIRLLVMDialect
+  MLIRMathDialect
+  MLIRMathTransforms
+  MLIRMemRefDialect
+  MLIRRewrite
+  MLIRSCFDialect
+  MLIRTransformUtils
+  MLIRVectorDialect
+)

@@ -1,0 +1,38 @@
+add_braid_pass_declarations(Optimize)
+
+add_braid_library(BraidOptimize
+  Costs.cpp
+  Elements.cpp
+  Fusion.cpp
+  FusionPlan.cpp
+  Hoisting.cpp
+  Optimize.cpp
+  Reductions.cpp
+  Scalars.cpp
+  Scheduling.cpp
+  Threads.cpp
+
+  LINK_COMPONENTS
+  TargetParser
+
+  BRAID_LIBS
+  BraidCanonicalizer
+  BraidKernelSchedule
+  BraidSimplify
+
+  MLIR_LIBS
+  MLIRArithDialect
+  MLIRArithUtils
+  MLIRComplexDialect
+  MLIRDataLayoutInterfaces
+  MLIRDialectUtils
+  MLIRIR
+  MLIRLinalgDialect
+  MLIRLoopLikeInterface
+  MLIRMathDialect
+  MLIRMemRefDialect
+  MLIRPass
+  MLIRSCFDialect
+  MLIRTensorDialect
+  MLIRTransformUtils
+)
