@@ -64,6 +64,11 @@ def invoke(command: Sequence[str], text: str = "") -> subprocess.CompletedProces
     return done
 
 
+def read_stats(arguments: Sequence[str], text: str = "") -> dict[str, float]:
+    report = invoke([BRAID_RUN, "--stats", *arguments], text).stderr
+    return {name: float(n) for name, n in re.findall(r"^([a-z ]+): ([\d.]+)", report, re.M)}
+
+
 def read_pass_seconds(report: str) -> float:
     """Adds up the passes in the outermost rows of a --mlir-timing report."""
     rows = {name: float(s) for s, name in re.findall(r"([\d.]+) \(.*%\)  (\S.*)", report)}

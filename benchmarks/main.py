@@ -4,7 +4,7 @@ import argparse
 import importlib
 import sys
 
-SUITES = ["bufferize", "memory", "inline", "gpu", "tasks", "guards"]
+SUITES = ["bufferize", "memory", "optimize", "inline", "gpu", "tasks", "guards"]
 
 
 def main() -> int:

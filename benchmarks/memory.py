@@ -2,7 +2,7 @@
 
 import re
 
-from harness import BRAID_OPT, BRAID_RUN, ROOT, ROUNDS, invoke, print_table, time_pass
+from harness import BRAID_OPT, ROOT, ROUNDS, invoke, print_table, read_stats, time_pass
 from inputs import lifetimes
 
 MAX_OVER_BOUND = 1.10
@@ -31,11 +31,6 @@ def measure_packing() -> bool:
         rows.append([name, *(f"{ratio:.3f}" for ratio in ratios), f"{seconds:.2f}"])
     print_table("Arena over lower bound", ["Buffers", "Without search", "Default", "Seconds"], rows)
     return met
-
-
-def read_stats(command: list[str]) -> dict[str, float]:
-    report = invoke([BRAID_RUN, "--stats", *command]).stderr
-    return {name: float(n) for name, n in re.findall(r"^([a-z ]+): ([\d.]+)", report, re.M)}
 
 
 def measure_kernels() -> bool:
