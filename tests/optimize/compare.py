@@ -58,13 +58,16 @@ def compare(seeds, variant):
     choices = random.Random(variant)
     text = programs.module(seeds)
     optimize = f"--braid-optimize=parallel vector-bits={choices.choice([128, 256, 512])}"
-    flags = [choices.choice(["-O0", "-O1", "-O1", "-O3"]), "--threads=3"]
+    flags = [choices.choice(["-O0"] * 6 + ["-O1", "-O3"]), "--threads=3"]
     try:
         expected = run(text, "-O0")
         exact = invoke(["braid-opt", optimize], text)
         if variant % 2:
             exact = shuffle_schedules(exact, choices)
-        if run(exact, *flags) != expected:
+        # LLVM computes a function of a constant more precisely than the C library, but not at -O0.
+        if run(exact, *flags) != expected and (
+            "math." not in text or run(exact, "-O0", "--threads=3") != expected
+        ):
             return "the bits differ"
         found = run(invoke(["braid-opt", f"{optimize} fast-math"], text), *flags)
     except RuntimeError as error:

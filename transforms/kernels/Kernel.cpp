@@ -118,7 +118,9 @@ bool Kernel::addBlock(Block &block, LoopSet guard) {
 
     if (isa<memref::LoadOp, tensor::ExtractOp>(inner)) {
       Access access{inner.getOperand(0), {}, inner.getOperands().drop_front()};
-      if (!isAddressable(access.source.getType()))
+      // A memref may be where the output lies.
+      if (!isAddressable(access.source.getType()) ||
+          (isa<memref::LoadOp>(inner) && op.hasPureTensorSemantics()))
         return false;
       for (Value index : access.operands)
         access.indices.push_back(

@@ -349,6 +349,15 @@ void LoopNest::emitParallelLoops(ArrayRef<int64_t> loops) {
 
 void LoopNest::emit() {
   allocatePanels();
+  // Packing must not load what no iteration would.
+  for (int64_t loop : schedule.order) {
+    if (panels.empty() || !ShapedType::isDynamic(kernel.extents[loop]))
+      continue;
+    Value runs = arith::CmpIOp::create(builder, arith::CmpIPredicate::slt,
+                                       lowers[loop], uppers[loop]);
+    builder.setInsertionPointToStart(
+        scf::IfOp::create(builder, runs, /*withElseRegion=*/false).thenBlock());
+  }
   if (!schedule.block)
     return emitParallelLoops(schedule.order);
   int64_t loop = reductions.front();

@@ -23,6 +23,7 @@ add_braid_library(BraidOptimize
   MLIR_LIBS
   MLIRArithDialect
   MLIRArithUtils
+  MLIRBufferizationDialect
   MLIRComplexDialect
   MLIRDataLayoutInterfaces
   MLIRDialectUtils

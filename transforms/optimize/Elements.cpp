@@ -1,6 +1,7 @@
 #include "Elements.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
@@ -29,6 +30,51 @@ void optimize::copyAttributes(linalg::LinalgOp root, Operation *replacement) {
                                       attribute.getValue());
 }
 
+DenseSet<Operation *> optimize::findHiddenUpdates(Operation *function) {
+  DenseSet<Operation *> found;
+  bool hasWritable = false;
+  function->walk([&](Operation *op) {
+    if (auto tensor = dyn_cast<bufferization::ToTensorOp>(op))
+      hasWritable |= tensor.getWritable();
+    bool updates = isa<MemoryEffectOpInterface>(op)
+                       ? hasEffect<MemoryEffects::Write>(op) ||
+                             hasEffect<MemoryEffects::Free>(op)
+                       : !op->hasTrait<OpTrait::HasRecursiveMemoryEffects>();
+    if (!updates || op == function)
+      return;
+    while (op && found.insert(op).second)
+      op = op->getParentOfType<LoopLikeOpInterface>();
+  });
+  return hasWritable ? found : DenseSet<Operation *>();
+}
+
+/// The verifier checks this only if all sizes are static, as fusion may make
+/// them.
+static bool hasConsistentSizes(linalg::LinalgOp op) {
+  SmallVector<int64_t> extents(op.getNumLoops(), ShapedType::kDynamic);
+  SmallVector<std::pair<Linear, int64_t>> dims;
+  for (OpOperand &operand : op->getOpOperands()) {
+    std::optional<Indices> indices =
+        kernels::applyMap(op.getMatchingIndexingMap(&operand),
+                          kernels::getLoopIndices(op.getNumLoops()));
+    if (!indices)
+      return false;
+    for (auto [index, size] : llvm::zip(*indices, op.getShape(&operand))) {
+      if (ShapedType::isDynamic(size))
+        continue;
+      dims.emplace_back(index, size);
+      if (std::optional<unsigned> loop = index.asLoop())
+        extents[*loop] = size;
+    }
+  }
+  return llvm::all_of(dims, [&](const auto &dim) {
+    auto range = dim.first.getRange(extents);
+    return !range || (dim.first.asLoop()
+                          ? range->second + 1 == dim.second
+                          : range->first >= 0 && range->second < dim.second);
+  });
+}
+
 static bool isPlainTensor(Type type) {
   auto tensor = dyn_cast<RankedTensorType>(type);
   return tensor && !tensor.getEncoding() &&
@@ -45,13 +91,9 @@ bool optimize::hasMovableBody(linalg::LinalgOp op) {
   if (!op.hasPureTensorSemantics() || op.getNumLoops() > 16 ||
       (generic && generic.getLibraryCall()))
     return false;
-  Indices loops = kernels::getLoopIndices(op.getNumLoops());
-  for (OpOperand &operand : op->getOpOperands()) {
-    Type type = operand.get().getType();
-    if ((isa<ShapedType>(type) && !isPlainTensor(type)) ||
-        !kernels::applyMap(op.getMatchingIndexingMap(&operand), loops))
+  for (Type type : op->getOperandTypes())
+    if (isa<ShapedType>(type) && !isPlainTensor(type))
       return false;
-  }
   WalkResult walk = op.getBlock()->walk([](Operation *inner) {
     bool isMovable = isa<scf::IfOp>(inner) ||
                      (!inner->getNumRegions() && isMemoryEffectFree(inner));
@@ -59,7 +101,7 @@ bool optimize::hasMovableBody(linalg::LinalgOp op) {
         success(isMovable && llvm::none_of(inner->getResultTypes(),
                                            llvm::IsaPred<ShapedType>)));
   });
-  return !walk.wasInterrupted();
+  return !walk.wasInterrupted() && hasConsistentSizes(op);
 }
 
 bool optimize::isComputableByElement(Operation *op) {

@@ -19,6 +19,10 @@ bool isOverwritten(linalg::LinalgOp op, OpOperand &init);
 /// Copies the discardable ones, less the indexing maps that a named op caches.
 void copyAttributes(linalg::LinalgOp root, Operation *replacement);
 
+/// The ops of `function` that may change a tensor behind its back, with the
+/// loops around them: a `to_tensor` that is `writable` lives in its memref.
+DenseSet<Operation *> findHiddenUpdates(Operation *function);
+
 /// Whether the body of `op`, which is on tensors, can move to another op.
 bool hasMovableBody(linalg::LinalgOp op);
 

@@ -75,6 +75,7 @@ private:
   /// For a view, the tensor whose buffer it has.
   DenseMap<Value, Value> bases;
   DenseMap<Value, SmallVector<unsigned>> updates;
+  SmallVector<unsigned> hiddenUpdates;
   DenseMap<Operation *, Producer> producers;
   DenseMap<Operation *, Root> roots;
   /// The uses that need no more of a result than the demands say.
@@ -146,10 +147,11 @@ void FusionPlanner::summarize(Operation *op) {
   producer.chainCost = producer.cost;
   unsigned position = positions.at(op);
   for (Value tensor : getTensorsRead(op)) {
-    ArrayRef<unsigned> later = updates[getBase(tensor)];
-    if (const auto *next = llvm::upper_bound(later, position);
-        next != later.end())
-      producer.deadline = std::min(producer.deadline, *next);
+    for (ArrayRef<unsigned> later :
+         {ArrayRef(updates[getBase(tensor)]), ArrayRef(hiddenUpdates)})
+      if (const auto *next = llvm::upper_bound(later, position);
+          next != later.end())
+        producer.deadline = std::min(producer.deadline, *next);
     auto source = producers.find(tensor.getDefiningOp());
     if (source == producers.end() ||
         !llvm::all_of(tensor.getUsers(),
@@ -348,9 +350,12 @@ void FusionPlanner::decide(Operation *op, Producer &producer) {
 
 FusionPlan FusionPlanner::run(Operation *function) {
   SmallVector<Operation *> ops;
+  DenseSet<Operation *> hidden = findHiddenUpdates(function);
   function->walk<WalkOrder::PreOrder>([&](Operation *op) {
     positions.try_emplace(op, positions.size());
     findUpdates(op);
+    if (hidden.contains(op))
+      hiddenUpdates.push_back(positions.at(op));
     if (!op->getParentOfType<linalg::LinalgOp>())
       ops.push_back(op);
   });

@@ -87,8 +87,10 @@ static void hoistFrom(LoopLikeOpInterface loop, bool remarks) {
 }
 
 void optimize::hoist(Operation *function, const OptimizePassOptions &options) {
+  DenseSet<Operation *> hidden = findHiddenUpdates(function);
   function->walk([&](LoopLikeOpInterface loop) {
-    if (!loop->hasTrait<OpTrait::IsIsolatedFromAbove>())
+    if (!loop->hasTrait<OpTrait::IsIsolatedFromAbove>() &&
+        !hidden.contains(loop))
       hoistFrom(loop, options.remarks);
   });
 }

@@ -9,6 +9,7 @@ add_braid_library(BraidToLLVM
   Linalg.cpp
   MaskedTransfers.cpp
   MemorySpaces.cpp
+  NegativeZeros.cpp
   Steps.cpp
   Switches.cpp
   ToLLVM.cpp

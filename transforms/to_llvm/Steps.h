@@ -66,6 +66,9 @@ LogicalResult lowerVectors(ModuleOp module);
 /// right.
 LogicalResult narrowSwitches(ModuleOp module);
 
+/// Rewrites the constants that the translation to LLVM IR would get wrong.
+LogicalResult keepNegativeZeros(ModuleOp module);
+
 } // namespace braid
 } // namespace mlir
 

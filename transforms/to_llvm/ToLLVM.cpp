@@ -97,6 +97,7 @@ static void buildToLLVMPipeline(OpPassManager &passes, bool checkAllocations) {
   passes.addPass(createConvertControlFlowToLLVMPass());
   passes.addPass(createUBToLLVMConversionPass());
   passes.addPass(createReconcileUnrealizedCastsPass());
+  addStep("BraidKeepNegativeZeros", keepNegativeZeros);
   passes.addPass(createBraidTaskCoroutinesPass());
 }
 
