@@ -56,6 +56,12 @@ SmallVector<Value> bufferize::getOverwritableInputs(AllocOp op) {
   return llvm::filter_to_vector(user.getDpsInputs(), isUsedElementwise);
 }
 
+/// The handles of one family have one type, and so one memory space.
+static Attribute getSpace(Value value) {
+  auto type = dyn_cast<BaseMemRefType>(getPayload(value.getType()));
+  return type ? type.getMemorySpace() : Attribute();
+}
+
 static bool startsHandle(Operation *op) {
   return isa<TakeOp>(op) || (isa<AllocOp>(op) && !isTaken(op->getResult(0)));
 }
@@ -150,7 +156,8 @@ Families::Families(Functions &functions) {
         return joinCall(cast<CallOpInterface>(op), callee->op.front());
       for (OpResult result : op->getResults())
         for (Value viewed : getViewedValues(result))
-          join(viewed, result);
+          if (!isa<CallOpInterface>(op) || getSpace(viewed) == getSpace(result))
+            join(viewed, result);
     });
   }
 
