@@ -14,15 +14,19 @@
 // RUN: not braid-run %s --fast-math --no-optimize 2>&1 | FileCheck %s --check-prefix=BOTH
 // BOTH: error: --fast-math is an option of the optimizer
 
-// A task that awaits is a coroutine, which LLVM must split at every level.
+// A task that awaits is a coroutine, which LLVM must split at every level, with its stack.
 func.func @main() -> i32 {
   %first, %half = async.execute -> !async.value<i32> {
     %x = arith.constant 21 : i32
     async.yield %x : i32
   }
   %second, %whole = async.execute -> !async.value<i32> {
+    %cell = memref.alloca() : memref<i32>
+    %own = arith.constant 21 : i32
+    memref.store %own, %cell[] : memref<i32>
     %x = async.await %half : !async.value<i32>
-    %sum = arith.addi %x, %x : i32
+    %kept = memref.load %cell[] : memref<i32>
+    %sum = arith.addi %x, %kept : i32
     async.yield %sum : i32
   }
   %r = async.await %whole : !async.value<i32>

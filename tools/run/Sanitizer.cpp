@@ -1,6 +1,5 @@
 #include "braid/tools/run/Sanitizer.h"
 
-#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
@@ -9,29 +8,13 @@
 
 static constexpr bool isHostSanitized = LLVM_ADDRESS_SANITIZER_BUILD;
 
-/// The splitting of coroutines does not follow a pointer into a memref's
-/// descriptor, and would leave its memory on the stack across a suspension.
-static void markAllocasEscaped(llvm::Function &coroutine) {
-  llvm::Type *word =
-      coroutine.getDataLayout().getIntPtrType(coroutine.getContext());
-  // After `llvm.coro.begin`, or their contents would be copied to the frame.
-  llvm::BasicBlock &entry = coroutine.getEntryBlock();
-  for (llvm::Instruction &instruction : entry)
-    if (llvm::isa<llvm::AllocaInst>(instruction))
-      llvm::CastInst::CreatePointerCast(&instruction, word, "",
-                                        entry.getTerminator()->getIterator());
-}
-
 void mlir::braid::sanitizeLikeHost(llvm::Module &code,
                                    llvm::TargetMachine &machine) {
   if (!isHostSanitized)
     return;
-  for (llvm::Function &function : code) {
+  for (llvm::Function &function : code)
     if (!function.isDeclaration())
       function.addFnAttr(llvm::Attribute::SanitizeAddress);
-    if (function.isPresplitCoroutine())
-      markAllocasEscaped(function);
-  }
 
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;

@@ -140,6 +140,11 @@ LogicalResult CoroutineBuilder::convert(LLVM::LLVMFuncOp body,
   Value state = begin(loc, task);
   builder.setInsertionPointToStart(&body.front());
   hoistAllocas(body, builder);
+  // LLVM does not follow a pointer into a memref's descriptor. Unless it has
+  // optimized those away, it would leave the memory out of the frame.
+  builder.setInsertionPointAfterValue(state);
+  for (auto alloca : body.front().getOps<LLVM::AllocaOp>())
+    LLVM::PtrToIntOp::create(builder, loc, builder.getI64Type(), alloca);
 
   auto returns = llvm::to_vector(body.getOps<LLVM::ReturnOp>());
   Block *exit = builder.createBlock(&body.getBody());
