@@ -11,6 +11,7 @@ install(DIRECTORY capi/include/braid-c TYPE INCLUDE)
 # Typed runtime calls need these even where the runtime is not built.
 install(FILES runtime/Runtime.h DESTINATION "${headers}/runtime")
 install(FILES runtime/arrays/Arrays.h DESTINATION "${headers}/runtime/arrays")
+install(FILES runtime/cuda/Cuda.h DESTINATION "${headers}/runtime/cuda")
 install(FILES runtime/io/IO.h DESTINATION "${headers}/runtime/io")
 install(FILES LICENSE TYPE DOC)
 

@@ -9,6 +9,7 @@ endfunction()
 set(CMAKE_UNITY_BUILD OFF)
 
 add_subdirectory(arrays)
+add_subdirectory(cuda)
 add_subdirectory(io)
 
 add_braid_runtime_objects(BraidRuntimeTasks
