@@ -17,8 +17,10 @@ add_braid_executable(hooks-opt INTERNAL bufferize/options/hooks-opt.cpp
 )
 add_executable(random_guards EXCLUDE_FROM_ALL guards/RandomGuards.cpp)
 add_library(braid_mock_gpu MODULE EXCLUDE_FROM_ALL gpu/MockGpuRuntime.cpp)
+add_library(braid_fake_cuda MODULE EXCLUDE_FROM_ALL gpu/FakeCudaDriver.cpp)
+target_link_libraries(braid_fake_cuda PRIVATE BraidHeaders)
 add_library(braid_test_library MODULE EXCLUDE_FROM_ALL run/Library.cpp)
-foreach(target random_guards braid_mock_gpu braid_test_library)
+foreach(target random_guards braid_fake_cuda braid_mock_gpu braid_test_library)
   target_compile_features(${target} PRIVATE cxx_std_17)
 endforeach()
 
@@ -28,7 +30,7 @@ set(needed "")
 foreach(target
     FileCheck count not split-file mlir-opt mlir-runner mlir_c_runner_utils
     braid-lsp-server braid-opt braid-run braid_c braid_plugin braid_runtime
-    braid_mock_gpu braid_test_library capi_test hooks-opt random_guards)
+    braid_cuda braid_fake_cuda braid_mock_gpu braid_test_library capi_test hooks-opt random_guards)
   if(TARGET ${target})
     string(APPEND BRAID_TEST_TARGETS "    \"${target}\": r\"$<TARGET_FILE:${target}>\",\n")
     list(APPEND needed ${target})

@@ -21,6 +21,7 @@ SCRIPTS = {
     "compare": "optimize/compare.py",
     "same-output": "optimize/same_output.py",
     "svg-text": "plan_memory/svg_text.py",
+    "random-overlap": "gpu/random_overlap.py",
     "random_arrays": "arrays/random_arrays.py",
     "random_tasks": "tasks/random_tasks.py",
     "run-twice": "bufferize/run_twice.py",
@@ -28,6 +29,7 @@ SCRIPTS = {
 
 # Substitutions for files of the checkout.
 FILES = {
+    "%example": "examples/gpu_heat.mlir",
     "%grid": "examples/life.txt",
     "%heat": "examples/heat.mlir",
     "%life": "examples/life.mlir",
@@ -40,6 +42,8 @@ FILES = {
 # Substitutions for CMake's targets.
 LIBRARIES = {
     "%capi": "braid_c",
+    "%cuda": "braid_cuda",
+    "%driver": "braid_fake_cuda",
     "%library": "braid_test_library",
     "%mock": "braid_mock_gpu",
     "%plugin": "braid_plugin",

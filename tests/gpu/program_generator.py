@@ -193,6 +193,34 @@ class Generator:
         code.lines.insert(0, f"{alias} = {definition}")
         return code
 
+    def device_loop(self, scope: Scope) -> Code:
+        """Only gpu ops, for long enough that graphs repeat. Some buffers rotate."""
+        trips, i, body = self.random.choice([2, 60, 150]), self.name(), Code()
+        rotated = [self.pick(scope) for _ in range(self.random.choice([0, 0, 2, 3]))]
+        names = [self.name() for _ in rotated]
+        counters = self.random.choice([(), (), (i,)])
+        inner = replace(scope, counters=counters)
+        for _ in range(self.random.randint(2, 8)):
+            body.append(self.random.choice([self.memset, self.memcpy, self.memcpy])(inner))
+        head = f"scf.for {i} = %c0 to {(bound := self.name())} step %c1"
+        lines = [f"{bound} = arith.constant {trips} : index", f"{head} {{", *body.lines, "}"]
+        if rotated:
+            number, more, evaluate = self.number(inner)
+            types = ", ".join([BUFFER] * len(names))
+            carried = ", ".join(f"{a} = {b}" for a, (b, _) in zip(names, rotated, strict=True))
+            lines[1] = f"{self.name()}:{len(names)} = {head} iter_args({carried}) -> ({types}) {{"
+            lines[-1:] = [*more, f"gpu.memset {names[0]}, {number} : {BUFFER}, i32"]
+            lines += [f"scf.yield {', '.join(names[1:] + names[:1])} : {types}", "}"]
+
+        def step(machine: Machine) -> None:
+            for machine.values[i] in range(trips):
+                body.run(machine)
+                if rotated:
+                    machine.values[rotated[machine.values[i] % len(rotated)][1]] = evaluate(machine)
+
+        buffers = {buffer for _, buffer in rotated}
+        return Code(lines, [step], body.touched | buffers, body.written | buffers)
+
     def structured(self, scope: Scope, counter: str | None = None) -> Scope:
         # Stock lowering refuses an await in a task's structured control flow.
         can_await = scope.can_await and not (self.stock and scope.in_task)
@@ -311,6 +339,7 @@ class Generator:
             self.aliased: nested / 2,
             self.branch: 0 if self.plain else nested,
             self.loop: 0 if self.plain else nested,
+            self.device_loop: 0 if self.stock or scope.depth > 1 else 0.4,
             None: 6 * nested * scope.can_await,
         }
         code = Code()
@@ -336,8 +365,20 @@ class Generator:
         code = Code([f"%c{i} = arith.constant {i} : index" for i in range(4)])
         code.lines += ["%one = arith.constant 1 : i32", "%true = arith.constant true"]
         frees = []
-        for name in local:
-            owner = self.random.choice(["gpu", "memref"])
+        viewed = local[: self.random.choice([0, 0, 3, 24])]
+        if viewed:
+            arena = f"memref<{16 * len(viewed)}xi8>"
+            code.lines.append(f"%arena = gpu.alloc() : {arena}")
+            frees.append(f"gpu.dealloc %arena : {arena}")
+        for number, name in enumerate(viewed):
+            code.lines.append(f"{name}_at = arith.constant {16 * number} : index")
+            code.lines.append(f"{name} = memref.view %arena[{name}_at][] : {arena} to {BUFFER}")
+        # Another view of the same bytes.
+        if viewed:
+            code.lines.append(f"%again = memref.view %arena[%c0][] : {arena} to {BUFFER}")
+            buffers["%again"] = viewed[0]
+        for name in local[len(viewed) :]:
+            owner = self.random.choice(["gpu", "gpu", "memref"])
             code.lines.append(f"{name} = {owner}.alloc() : {BUFFER}")
             frees.append(f"{owner}.dealloc {name} : {BUFFER}")
         for name in ["%x", "%y", *local]:

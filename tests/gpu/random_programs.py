@@ -25,6 +25,8 @@ STOCK_LOWERING = [
 PIPELINES = {
     "synchronous": [],
     "braid": [FOR_BRAID],
+    "narrow": [["braid-opt", "--braid-gpu-async=lowering=braid max-streams=2"]],
+    "graphs": [["braid-opt", "--braid-gpu-async=graphs"]],
     # The lowering must also take tokens in shapes that the pass does not make.
     "reworked": [[*FOR_BRAID, "--canonicalize", "--cse", FOR_BRAID[1]]],
     "stock": [["braid-opt", "--braid-gpu-async=lowering=stock"], STOCK_LOWERING],
@@ -65,7 +67,7 @@ def main() -> int:
     parser.add_argument("--threads", type=int, default=3)
     args = parser.parse_args()
     pipeline = PIPELINES[args.pipeline]
-    run = ["braid-run", "-", f"--shared-libs={args.mock}", f"--threads={args.threads}"]
+    run = ["braid-run", "-", f"--shared-libs={args.mock}", f"--threads={args.threads}", "-O0"]
     seeds = list(range(args.first, args.first + args.count))
     if args.pipeline == "unwarned":
         seeds = [seed for seed in seeds if not draws_warning(seed)]

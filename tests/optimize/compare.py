@@ -12,7 +12,7 @@ import sys
 import programs
 
 TOLERANCE = 1e-4
-BATCH = 25
+BATCH = 50
 
 
 def invoke(command, text):

@@ -18,6 +18,7 @@ add_braid_library(BraidRun INTERNAL
   BraidBufferize
   BraidConvert
   BraidDriver
+  BraidGpu
   BraidOptimize
   BraidPipeline
   BraidRegister
@@ -47,6 +48,7 @@ add_braid_library(BraidRun INTERNAL
 # libMLIR.so has none of these.
 target_link_libraries(BraidRun INTERFACE
   BraidRuntimeArrays
+  BraidRuntimeCuda
   BraidRuntimeIO
   BraidRuntimeTasks
   MLIRExecutionEngineUtils

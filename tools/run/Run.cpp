@@ -11,13 +11,16 @@
 #include "braid/transforms/Register.h"
 #include "braid/transforms/bufferize/Options.h"
 #include "braid/transforms/convert/Passes.h"
+#include "braid/transforms/gpu/Passes.h"
 #include "braid/transforms/optimize/Passes.h"
 #include "braid/transforms/plan_memory/Passes.h"
 #include "braid/transforms/to_llvm/Passes.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
+#include "mlir/Pass/PassRegistry.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/SourceMgr.h"
 
 #include <cerrno>
@@ -81,6 +84,15 @@ struct Options {
   cl::opt<unsigned> repeat{
       "repeat", cl::init(1), cl::value_desc("count"),
       cl::desc("Run the program this often; --stats gives the least time"),
+      cl::cat(category)};
+  cl::opt<std::string> cuda{
+      "cuda", cl::ValueOptional, cl::value_desc("chip"),
+      cl::desc(
+          "Compile gpu kernels to PTX (default: for sm_75), and overlap them"),
+      cl::cat(category)};
+  cl::opt<bool> graphs{
+      "graphs",
+      cl::desc("With --cuda: replay loops of gpu work as CUDA graphs"),
       cl::cat(category)};
   cl::opt<bool> noPipeline{
       "no-pipeline",
@@ -147,6 +159,27 @@ static void addPipeline(OpPassManager &passes, const Options &options) {
   buildOptimizingPipeline(passes, optimize, bufferize);
 }
 
+/// By name, since which of upstream's passes exist depends on its build.
+static void addCudaPasses(OpPassManager &passes, const Options &options) {
+  registerUpstreamPasses();
+  (void)parsePassPipeline(
+      "gpu-launch-sink-index-computations,gpu-kernel-outlining", passes);
+  GpuAsyncPassOptions threading;
+  threading.lowering = GpuLowering::Braid;
+  threading.remarks = options.remarks;
+  threading.graphs = options.graphs;
+  passes.addPass(createGpuAsyncPass(threading));
+  StringRef chip = options.cuda.empty() ? "sm_75" : StringRef(options.cuda);
+  (void)parsePassPipeline(("nvvm-attach-target{O=3 chip=" + chip +
+                           "},"
+                           "gpu.module(convert-linalg-to-loops,expand-strided-"
+                           "metadata,lower-affine,convert-scf-to-cf,"
+                           "convert-gpu-to-nvvm,reconcile-unrealized-casts),"
+                           "gpu-module-to-binary{format=isa}")
+                              .str(),
+                          passes);
+}
+
 static std::unique_ptr<Jit> compile(ModuleOp module, const Options &options) {
   StringRef name = options.entry;
   name.consume_front("@");
@@ -161,6 +194,8 @@ static std::unique_ptr<Jit> compile(ModuleOp module, const Options &options) {
           passes.addPass(createPlanMemoryPass(planning));
         }
         passes.addPass(createConvertFromBraidPass());
+        if (options.cuda.getNumOccurrences())
+          addCudaPasses(passes, options);
       })))
     return nullptr;
 
@@ -184,6 +219,12 @@ static LogicalResult checkOptions(const Options &options) {
   if (options.level > 3)
     return report("the level must be from -O0 to -O3, not -O" +
                   Twine(options.level.getValue()));
+  if (options.graphs && !options.cuda.getNumOccurrences())
+    return report("--graphs needs --cuda");
+  if (!options.cuda.empty() &&
+      !llvm::Regex("^sm_[0-9]+[a-z]?$").match(options.cuda))
+    return report("--cuda takes a chip such as sm_90, not '" + options.cuda +
+                  "'");
   if (options.repeat == 0)
     return report("--repeat must be at least 1");
   if (options.fastMath && (options.noOptimize || options.noPipeline))
@@ -211,6 +252,9 @@ static LogicalResult run(const Options &options) {
   // Idle compiler threads would hold memory that is the program's to use.
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   context.printOpOnDiagnostic(false);
+  // Upstream's lowering of kernels makes its ops, but does not load it.
+  if (options.cuda.getNumOccurrences())
+    context.getOrLoadDialect("index");
   SourceMgrDiagnosticHandler diagnostics(sources, &context);
   ScopedDiagnosticHandler unlocated(&context, [](Diagnostic &diagnostic) {
     if (!isa<UnknownLoc>(diagnostic.getLocation()) ||

@@ -3,6 +3,7 @@
 {
   /* The runtime, and the functions in this folder that programs call. */
   braid*;
+  mgpu*;
   mlirAsyncRuntim*;
 
   /* Upstream's runner utilities. */

@@ -24,6 +24,9 @@ public:
 
   void join(unsigned left, unsigned right) { classes.join(left, right); }
 
+  /// Holds until the next join.
+  unsigned getLeader(unsigned node) const { return classes.findLeader(node); }
+
   void join(ValueRange values, unsigned node) {
     for (Value value : llvm::make_filter_range(values, isReference))
       join(node, getNode(value));

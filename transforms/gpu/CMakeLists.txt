@@ -5,12 +5,16 @@ add_braid_library(BraidGpu
   Effects.cpp
   Footprints.cpp
   GpuAsync.cpp
+  Graphs.cpp
+  Launches.cpp
+  Lookahead.cpp
   LowerGpuTokens.cpp
   Ownership.cpp
   Plan.cpp
   Synchronizer.cpp
   Threading.cpp
   Tokens.cpp
+  Views.cpp
 
   BRAID_LIBS
   BraidDialect
@@ -21,7 +25,9 @@ add_braid_library(BraidGpu
   MLIR_LIBS
   MLIRAffineDialect
   MLIRAnalysis
+  MLIRAsyncDialect
   MLIRControlFlowDialect
+  MLIRDialectUtils
   MLIRFunctionInterfaces
   MLIRGPUDialect
   MLIRGPUToGPURuntimeTransforms

@@ -25,24 +25,58 @@ struct Chain {
   }
 };
 
-/// Chains that can run side by side, the least recently used first.
+/// Chains that can run side by side, the least recently used first. Two may
+/// conflict, if one has forked from the other.
 class Chains {
 public:
-  /// Devices have only so many queues, and the bound makes each step constant.
-  static constexpr unsigned kLimit = 16;
+  /// The bound makes each step take constant time.
+  static constexpr unsigned kLimit = 32;
 
   /// Adds `chain`, merged with those that it conflicts with.
   void add(Chain chain) {
-    Chain merged = takeOrMakeRoom(chain.footprint);
+    Chain merged = take(chain.footprint);
     merged.merge(std::move(chain));
-    chains.push_back(std::move(merged));
+    append(std::move(merged));
   }
 
-  /// Adds the footprints of `others` without their tokens.
+  /// Adds `chain`, merged with the oldest if there would be more than `limit`.
+  void append(Chain chain, unsigned limit = kLimit) {
+    makeRoom(chain, limit);
+    chains.push_back(std::move(chain));
+  }
+
+  /// Adds the footprints of `others` without their tokens. They stay apart from
+  /// each other.
   void addExpected(const Chains &others) {
+    SmallVector<Footprint, 2> added;
     for (const Chain &other : others)
       if (!find(other.footprint))
-        add({other.footprint, {}});
+        added.push_back(other.footprint);
+    for (Footprint &footprint : added)
+      footprint |= take(footprint).footprint;
+    for (const Footprint &footprint : added)
+      append({footprint, {}});
+  }
+
+  /// Returns the chain that a device op continues, with the tokens that it must
+  /// follow. A chain that some `concurrent` op needs too stays for that one.
+  Chain follow(const Footprint &footprint, const Footprint &concurrent,
+               unsigned limit) {
+    Chain next = {footprint, {}};
+    for (Chain &chain : split(footprint)) {
+      // Whatever touches what this op writes will follow this op.
+      Footprint rest =
+          chain.footprint - Footprint{footprint.written, footprint.written};
+      if (!rest.conflictsWith(concurrent) || chain.tokens.size() > kLimit ||
+          chain.footprint == Footprint::everything()) {
+        next.merge(std::move(chain));
+        continue;
+      }
+      next.tokens.append(chain.tokens);
+      chains.push_back({rest, std::move(chain.tokens)});
+    }
+    makeRoom(next, limit);
+    return next;
   }
 
   /// Removes and returns the chains that conflict with `footprint`.
@@ -61,14 +95,10 @@ public:
   /// As `split`, but merges them.
   Chain take(const Footprint &footprint) { return split(footprint).takeAll(); }
 
-  /// As `take`, but if no room is left for a chain, takes the oldest.
-  Chain takeOrMakeRoom(const Footprint &footprint) {
-    Chain taken = take(footprint);
-    if (chains.size() == kLimit) {
-      taken = std::move(chains.front());
-      chains.erase(chains.begin());
-    }
-    return taken;
+  /// Merges the oldest chains into `chain`, until fewer than `limit` are left.
+  void makeRoom(Chain &chain, unsigned limit) {
+    for (; chains.size() >= limit; chains.erase(chains.begin()))
+      chain.merge(std::move(chains.front()));
   }
 
   Chain takeAll() {
@@ -79,12 +109,37 @@ public:
     return merged;
   }
 
-  /// The position of a chain whose footprint contains `footprint`.
+  /// The position of a chain whose footprint is `footprint`, or else contains
+  /// it.
   std::optional<unsigned> find(const Footprint &footprint) const {
+    std::optional<unsigned> found;
     for (auto [index, chain] : llvm::enumerate(chains))
-      if (chain.footprint.contains(footprint))
-        return index;
-    return std::nullopt;
+      if (found ? chain.footprint == footprint
+                : chain.footprint.contains(footprint))
+        found = index;
+    return found;
+  }
+
+  /// The positions of a few chains that together contain `footprint`, or none.
+  SmallVector<unsigned, 2> findCover(Footprint footprint) const {
+    if (std::optional<unsigned> whole = find(footprint))
+      return {*whole};
+    SmallVector<unsigned, 2> cover;
+    auto countLeft = [&](const Chain &chain) {
+      Footprint left = footprint - chain.footprint;
+      return left.touched.count() + left.written.count();
+    };
+    while (!empty() && footprint.touched.any()) {
+      const Chain *best =
+          llvm::min_element(chains, [&](const Chain &a, const Chain &b) {
+            return countLeft(a) < countLeft(b);
+          });
+      if (footprint - best->footprint == footprint)
+        return {};
+      footprint = footprint - best->footprint;
+      cover.push_back(best - begin());
+    }
+    return cover;
   }
 
   Footprint getFootprint() const {

@@ -1,6 +1,7 @@
 #include "Effects.h"
 
 #include "braid/dialect/TaskInterfaces.h"
+#include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -29,14 +30,31 @@ std::optional<Effects> getDirectEffects(Operation *op) {
   return effects;
 }
 
+bool isNarrowingView(Operation *op) {
+  return isa<memref::CastOp, memref::CollapseShapeOp, memref::ExpandShapeOp,
+             memref::MemorySpaceCastOp, memref::SubViewOp, memref::TransposeOp,
+             memref::ViewOp>(op);
+}
+
+static KernelEffects::Use classifyUses(Value value);
+
 static KernelEffects::Use classifyUse(OpOperand &use) {
   if (isa<memref::DimOp>(use.getOwner()))
-    return KernelEffects::Read;
+    return KernelEffects::None;
+  if (isNarrowingView(use.getOwner()))
+    return classifyUses(use.getOwner()->getResult(0));
   std::optional<KernelEffects::Use> found;
   for (auto &effect : getDirectEffects(use.getOwner()).value_or(Effects()))
     if (effect.getValue() == use.get() && found != KernelEffects::Write)
       found = isWrite(effect) ? KernelEffects::Write : KernelEffects::Read;
   return found.value_or(KernelEffects::Unknown);
+}
+
+static KernelEffects::Use classifyUses(Value value) {
+  KernelEffects::Use worst = KernelEffects::None;
+  for (OpOperand &use : value.getUses())
+    worst = std::max(worst, classifyUse(use));
+  return worst;
 }
 
 /// Whether `op` may reach memory that its operands do not refer to.
@@ -56,18 +74,71 @@ static bool reachesOtherMemory(Operation *op) {
          });
 }
 
-KernelEffects readKernel(gpu::GPUFuncOp kernel) {
+static KernelEffects readKernel(gpu::GPUFuncOp kernel) {
   KernelEffects result;
-  for (Value argument : kernel.getArguments()) {
-    KernelEffects::Use &worst = result.arguments.emplace_back();
-    if (isReference(argument))
-      for (OpOperand &use : argument.getUses())
-        worst = std::max(worst, classifyUse(use));
-  }
+  for (Value argument :
+       kernel.getArguments().take_front(kernel.getNumArguments()))
+    result.arguments.push_back(isReference(argument) ? classifyUses(argument)
+                                                     : KernelEffects::None);
   kernel.getBody().walk([&](Operation *op) {
     result.touchesOtherMemory |= reachesOtherMemory(op);
   });
   return result;
+}
+
+static constexpr std::array<StringRef, 3> kUseNames = {"none", "read", "write"};
+
+static std::optional<KernelEffects> readAttribute(gpu::LaunchFuncOp launch) {
+  auto names = launch->getAttrOfType<ArrayAttr>(kEffectsName);
+  if (!names || names.size() != launch.getNumKernelOperands())
+    return std::nullopt;
+  KernelEffects effects;
+  for (Attribute name : names) {
+    auto text = dyn_cast<StringAttr>(name);
+    const auto *found = llvm::find(kUseNames, text ? text.getValue() : "");
+    if (found == kUseNames.end())
+      return std::nullopt;
+    effects.arguments.push_back(
+        static_cast<KernelEffects::Use>(found - kUseNames.begin()));
+  }
+  return effects;
+}
+
+std::optional<KernelEffects> KernelReader::read(gpu::LaunchFuncOp launch) {
+  auto kernel = symbols.lookupNearestSymbolFrom<gpu::GPUFuncOp>(
+      launch, launch.getKernel());
+  if (!kernel)
+    return readAttribute(launch);
+  auto [entry, isNew] = kernels.try_emplace(kernel);
+  if (isNew)
+    entry->second = readKernel(kernel);
+  // Where the body leaves a doubt, the user's word counts.
+  if (std::optional<KernelEffects> stated = readAttribute(launch);
+      stated && !entry->second.isComplete())
+    return stated;
+  return entry->second;
+}
+
+LogicalResult recordEffects(Operation *root) {
+  KernelReader reader;
+  WalkResult walk =
+      walkAhead(root, [&](gpu::LaunchFuncOp launch) -> WalkResult {
+        if (launch->hasAttr(kEffectsName) && !readAttribute(launch))
+          return emitError(launch.getLoc())
+                 << kEffectsName
+                 << " must list \"none\", \"read\" or \"write\" for each of "
+                    "the "
+                 << launch.getNumKernelOperands() << " arguments";
+        std::optional<KernelEffects> effects = reader.read(launch);
+        if (effects && effects->isComplete() && !effects->arguments.empty())
+          launch->setDiscardableAttr(
+              kEffectsName, Builder(launch).getStrArrayAttr(llvm::map_to_vector(
+                                effects->arguments, [](KernelEffects::Use use) {
+                                  return kUseNames[use];
+                                })));
+        return WalkResult::advance();
+      });
+  return failure(walk.wasInterrupted());
 }
 
 } // namespace mlir::braid::gpu_detail

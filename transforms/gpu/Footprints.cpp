@@ -2,6 +2,7 @@
 
 #include "AliasClasses.h"
 #include "Tokens.h"
+#include "Views.h"
 #include "braid/transforms/support/ControlFlow.h"
 #include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -56,6 +57,7 @@ private:
 
   FootprintAnalysis &analysis;
   AliasClasses aliases;
+  Views views;
   SmallVector<Access> accesses;
   Footprints footprints;
 };
@@ -135,28 +137,24 @@ bool FootprintAnalysis::Scanner::scanControlFlow(Operation *op, Role role) {
          (isa<FunctionOpInterface>(parent) || getRole(parent) != Role::Host);
 }
 
-/// Handles the launch of a kernel whose body can be read.
+/// Handles the launch of a kernel whose effects are known.
 bool FootprintAnalysis::Scanner::scanKernelLaunch(Operation *op,
                                                   Context context) {
   auto launch = dyn_cast<gpu::LaunchFuncOp>(op);
   if (!launch || !context.device)
     return false;
-  auto kernel = analysis.symbols.lookupNearestSymbolFrom<gpu::GPUFuncOp>(
-      op, launch.getKernel());
-  if (!kernel)
+  std::optional<KernelEffects> effects = analysis.kernels.read(launch);
+  if (!effects)
     return false;
-  auto [entry, isNew] = analysis.kernels.try_emplace(kernel);
-  if (isNew)
-    entry->second = readKernel(kernel);
   for (auto [operand, use] :
-       llvm::zip(launch.getKernelOperands(), entry->second.arguments)) {
-    if (!isReference(operand))
+       llvm::zip(launch.getKernelOperands(), effects->arguments)) {
+    if (!isReference(operand) || use == KernelEffects::None)
       continue;
     access(op, context, aliases.getNode(operand), use != KernelEffects::Read);
     if (use == KernelEffects::Unknown)
       aliases.escape(operand);
   }
-  if (entry->second.touchesOtherMemory)
+  if (effects->touchesOtherMemory)
     access(op, context, kUnknown, /*writes=*/true);
   return true;
 }
@@ -180,7 +178,9 @@ void FootprintAnalysis::Scanner::scanPure(Operation *op) {
     aliases.join(op->getResults(), kExternal);
   } else if (llvm::none_of(op->getOperands(), isReference)) {
     aliases.join(op->getResults(), kUnknown);
-  } else {
+  } else if (!analysis.separateViews || !views.add(op, aliases)) {
+    if (!isNarrowingView(op))
+      views.widen(op->getOperands(), aliases);
     aliases.join(op->getResults(), aliases.getNode(*result));
     aliases.join(op->getOperands(), aliases.getNode(*result));
   }
@@ -235,13 +235,25 @@ void FootprintAnalysis::Scanner::freeStack(Value buffer, Context context) {
 /// Returns the bits of each class. Only those that device ops name get a
 /// separate one, since host ops are in order already.
 SmallVector<Footprint::Bits, 0> FootprintAnalysis::Scanner::assignBits() {
+  SmallVector<unsigned> onDevice;
+  for (const Access &access : accesses)
+    if (access.onDevice)
+      onDevice.push_back(access.node);
+  SmallVector<SmallVector<unsigned>> segments =
+      views.separate(aliases, onDevice);
   SmallVector<Footprint::Bits, 0> bits(aliases.finish());
   constexpr unsigned first = kElsewhereBit + 1;
   unsigned assigned = 0;
-  for (const Access &access : accesses) {
-    Footprint::Bits &ofClass = bits[aliases.getClass(access.node)];
-    if (access.onDevice && ofClass.none())
-      ofClass.set(first + assigned++ % (ofClass.size() - first));
+  auto takeBit = [&] {
+    return first + assigned++ % (Footprint::Bits().size() - first);
+  };
+  for (unsigned node : onDevice)
+    if (Footprint::Bits &ofClass = bits[aliases.getClass(node)]; ofClass.none())
+      ofClass.set(takeBit());
+  for (ArrayRef<unsigned> nodes : segments) {
+    size_t bit = takeBit();
+    for (unsigned node : nodes)
+      bits[aliases.getClass(node)].set(bit);
   }
   Footprint::Bits reachable;
   for (unsigned node : aliases.getEscapedNodes()) {

@@ -4,7 +4,6 @@
 #define BRAID_TRANSFORMS_GPU_FOOTPRINTS_H
 
 #include "Effects.h"
-#include "mlir/IR/SymbolTable.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
 #include <bitset>
@@ -30,6 +29,11 @@ struct Footprint {
   bool operator==(const Footprint &other) const {
     return touched == other.touched && written == other.written;
   }
+  /// What of this lies outside `other`.
+  Footprint operator-(const Footprint &other) const {
+    return {(touched & ~other.touched) | (written & ~other.written),
+            written & ~other.written};
+  }
   Footprint &operator|=(const Footprint &other) {
     touched |= other.touched;
     written |= other.written;
@@ -45,18 +49,18 @@ using Footprints = DenseMap<Operation *, Footprint>;
 class FootprintAnalysis {
 public:
   /// With `groupOperands`, the buffers of one device op count as one buffer in
-  /// the whole function, so that two chains never have to join.
-  explicit FootprintAnalysis(bool groupOperands)
-      : groupOperands(groupOperands) {}
+  /// the whole function, so that two chains never have to join. With
+  /// `separateViews`, disjoint views of a buffer do not conflict.
+  FootprintAnalysis(bool groupOperands, bool separateViews)
+      : groupOperands(groupOperands), separateViews(separateViews) {}
 
   Footprints run(FunctionOpInterface function);
 
 private:
   class Scanner;
 
-  bool groupOperands;
-  SymbolTableCollection symbols;
-  DenseMap<Operation *, KernelEffects> kernels;
+  bool groupOperands, separateViews;
+  KernelReader kernels;
 };
 
 } // namespace mlir::braid::gpu_detail

@@ -1,7 +1,9 @@
+#include "Graphs.h"
 #include "Threading.h"
 #include "Tokens.h"
 #include "braid/transforms/gpu/Passes.h"
 #include "braid/transforms/support/Walk.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -9,6 +11,7 @@
 namespace mlir::braid {
 
 #define GEN_PASS_DEF_GPUASYNCPASS
+#define GEN_PASS_DEF_GPUEFFECTSPASS
 #include "braid/transforms/gpu/Passes.h.inc"
 
 using namespace gpu_detail;
@@ -111,16 +114,39 @@ void yieldStreams(RewriterBase &rewriter, TaskOpInterface task) {
 struct GpuAsyncPass : impl::GpuAsyncPassBase<GpuAsyncPass> {
   using Base::Base;
 
+  LogicalResult checkOptions() {
+    Location loc = getOperation()->getLoc();
+    if (maxStreams < 1 || maxStreams > Chains::kLimit)
+      return emitError(loc)
+             << "max-streams must be from 1 to " << Chains::kLimit
+             << ", but is " << maxStreams.getValue();
+    if (graphs && lowering == GpuLowering::Stock)
+      return emitError(loc, "graphs needs lowering=braid");
+    return success();
+  }
+
   void runOnOperation() override {
-    FootprintAnalysis analysis(lowering == GpuLowering::Stock);
+    if (failed(checkOptions()) || failed(recordEffects(getOperation())))
+      return signalPassFailure();
+    GpuAsyncPassOptions options = {graphs ? GpuLowering::Braid
+                                          : lowering.getValue(),
+                                   remarks, maxStreams, graphs};
+    FootprintAnalysis analysis(options.lowering == GpuLowering::Stock,
+                               options.lowering == GpuLowering::Braid);
     IRRewriter rewriter(&getContext());
-    bool shouldWarn = lowering == GpuLowering::Unspecified;
+    bool shouldWarn = options.lowering == GpuLowering::Unspecified;
+    // Alone, a function cannot see its callees.
+    bool callsMayFail = isa<FunctionOpInterface>(getOperation()) ||
+                        walkAhead(getOperation(), [](cf::AssertOp) {
+                          return WalkResult::interrupt();
+                        }).wasInterrupted();
     for (FunctionOpInterface function : getHostFunctions(getOperation())) {
       RepeatedUseRemover(rewriter).run(function);
       std::optional<StockFault> fault;
       if (hasGpuOps(function))
-        fault = threadTokens(function, makePlan(function, analysis),
-                             {lowering, remarks});
+        fault = threadTokens(
+            function, makePlan(function, analysis, options, callsMayFail),
+            options);
       if (fault && std::exchange(shouldWarn, false))
         emitWarning(fault->loc)
             << "stock --gpu-to-llvm would " << fault->what
@@ -129,7 +155,16 @@ struct GpuAsyncPass : impl::GpuAsyncPassBase<GpuAsyncPass> {
       walkAhead(function, [&](TaskOpInterface task) {
         yieldStreams(rewriter, splitTokenResults(rewriter, task));
       });
+      if (graphs)
+        markGraphs(function);
     }
+  }
+};
+
+struct GpuEffectsPass : impl::GpuEffectsPassBase<GpuEffectsPass> {
+  void runOnOperation() override {
+    if (failed(recordEffects(getOperation())))
+      signalPassFailure();
   }
 };
 

@@ -1,6 +1,8 @@
+#include "Graphs.h"
+#include "Launches.h"
 #include "Ownership.h"
-#include "StreamAbi.h"
 #include "Tokens.h"
+#include "braid/runtime/cuda/Cuda.h"
 #include "braid/transforms/gpu/Passes.h"
 #include "braid/transforms/runtime_calls/RuntimeCalls.h"
 #include "braid/transforms/support/Editing.h"
@@ -40,8 +42,8 @@ private:
   Value call(Location loc, Function callee, Arguments... arguments) {
     return runtime.call(rewriter, loc, callee, arguments...);
   }
-  Value acquire(Location loc, MutableArrayRef<OpOperand> dependencies);
-  void finish(Location loc, Value stream);
+  Value acquire(Location loc, MutableArrayRef<OpOperand> dependencies,
+                Value stream = nullptr);
   void lowerGpuOp(gpu::AsyncOpInterface op);
   void lowerOther(Operation *op);
 
@@ -53,14 +55,21 @@ private:
   Ownership ownership;
 };
 
-/// Returns an owned stream that follows all of `dependencies`.
+/// Returns a stream that follows all of `dependencies`: `stream`, which is the
+/// caller's, or else an owned one.
 Value StreamLowering::acquire(Location loc,
-                              MutableArrayRef<OpOperand> dependencies) {
+                              MutableArrayRef<OpOperand> dependencies,
+                              Value stream) {
   auto isMove = [&](OpOperand &use) { return ownership.moves.contains(&use); };
-  OpOperand *reused = llvm::find_if(dependencies, isMove);
-  Value stream = reused == dependencies.end()
-                     ? call(loc, BRAID_RUNTIME_FUNCTION(mgpuStreamCreate))
-                     : cast(loc, pointer, reused->get());
+  OpOperand *reused = llvm::find_if(dependencies, [&](OpOperand &use) {
+    return stream ? use.get() == stream : isMove(use);
+  });
+  if (stream)
+    stream = cast(loc, pointer, stream);
+  else if (reused == dependencies.end())
+    stream = call(loc, BRAID_RUNTIME_FUNCTION(mgpuStreamCreate));
+  else
+    stream = cast(loc, pointer, reused->get());
   SmallVector<Value> ended;
   for (OpOperand &use : dependencies) {
     if (&use == reused)
@@ -78,24 +87,27 @@ Value StreamLowering::acquire(Location loc,
   return stream;
 }
 
-void StreamLowering::finish(Location loc, Value stream) {
-  call(loc, BRAID_RUNTIME_FUNCTION(mgpuStreamSynchronize), stream);
-  call(loc, BRAID_RUNTIME_FUNCTION(mgpuStreamDestroy), stream);
-}
-
 void StreamLowering::lowerGpuOp(gpu::AsyncOpInterface op) {
   Location loc = op.getLoc();
   Value result = op.getAsyncToken();
   auto dependencies =
       op->getOpOperands().take_front(op.getAsyncDependencies().size());
   bool isWork = getRole(op) == Role::Device;
+  Value borrowed;
+  if (OpOperand *use = ownership.borrowed.lookup(op))
+    borrowed = use->get();
+  auto launch = dyn_cast<gpu::LaunchFuncOp>(*op);
+  bool hasOwnStream = launch && launch.getAsyncObject();
   Value stream;
-  if (result || isWork || !dependencies.empty())
-    stream = acquire(loc, dependencies);
+  if (result || isWork || borrowed || !dependencies.empty())
+    stream = acquire(loc, dependencies, borrowed);
+  // Upstream's pattern would drop it, and takes the stream from the dependency.
+  if (hasOwnStream)
+    launch.getAsyncObjectMutable().clear();
   if (result)
     rewriter.replaceAllUsesWith(result, cast(loc, token, stream));
 
-  if (isWork) {
+  if (isWork || hasOwnStream) {
     rewriter.setInsertionPointAfter(makeAsync(op, cast(loc, token, stream)));
   } else if (auto alloc = dyn_cast<gpu::AllocOp>(*op)) {
     // Memory that is shared with the host is allocated at once, on no stream.
@@ -110,8 +122,11 @@ void StreamLowering::lowerGpuOp(gpu::AsyncOpInterface op) {
     rewriter.setInsertionPointAfter(op);
     rewriter.eraseOp(op);
   }
-  if (stream && !result)
-    finish(loc, stream);
+  if (!stream || result || hasOwnStream)
+    return;
+  call(loc, BRAID_RUNTIME_FUNCTION(mgpuStreamSynchronize), stream);
+  if (!borrowed)
+    call(loc, BRAID_RUNTIME_FUNCTION(mgpuStreamDestroy), stream);
 }
 
 /// Any other op passes on the tokens that it takes, so it must own them.
@@ -122,6 +137,7 @@ void StreamLowering::lowerOther(Operation *op) {
 }
 
 LogicalResult StreamLowering::run(FunctionOpInterface function) {
+  lowerGraphMarks(function, runtime);
   ownership = assignOwnership(function);
   SmallVector<Operation *> ops = getBodyOps(function);
   for (const Ownership::Drop &drop : ownership.drops) {
@@ -160,20 +176,6 @@ bool needsLowering(Operation *op) {
   return isGpuHostOp(op) || mentionsToken(op->getResultTypes());
 }
 
-LogicalResult checkLaunch(Operation *op, SymbolTableCollection &symbols) {
-  if (isa<gpu::LaunchOp>(op))
-    return emitError(op->getLoc())
-           << "cannot lower gpu.launch; run --gpu-kernel-outlining first";
-  auto launch = dyn_cast<gpu::LaunchFuncOp>(op);
-  if (launch &&
-      symbols.lookupNearestSymbolFrom<gpu::GPUFuncOp>(op, launch.getKernel()))
-    return emitError(op->getLoc())
-           << "cannot lower a launch of " << launch.getKernel()
-           << ", which is still a gpu.func; compile its module first, for "
-              "example with --convert-gpu-to-nvvm and --gpu-module-to-binary";
-  return success();
-}
-
 /// Lowers the host's gpu ops, one function at a time.
 LogicalResult lowerFunctions(MLIRContext *context,
                              ArrayRef<FunctionOpInterface> functions) {
@@ -204,6 +206,7 @@ LogicalResult lowerFunctions(MLIRContext *context,
     auto ops = llvm::filter_to_vector(getBodyOps(function), isGpuHostOp);
     if (failed(applyPartialConversion(ops, target, frozen)))
       return failure();
+    function->walk(LaunchLowering::freeStackAfter);
     // Each call looks for its callee from the top of the module.
     while (Operation *declared = last->getNextNode())
       declared->moveBefore(&symbols->front());
@@ -238,14 +241,15 @@ void replaceTokenTypes(ModuleOp module) {
 }
 
 struct LowerGpuTokensPass : impl::LowerGpuTokensPassBase<LowerGpuTokensPass> {
+  using Base::Base;
   void runOnOperation() override {
     SmallVector<FunctionOpInterface> functions;
-    SymbolTableCollection symbols;
+    LaunchLowering launches(barePointers);
     bool anyNeedsLowering = false;
     for (FunctionOpInterface function : getHostFunctions(getOperation())) {
       SmallVector<Operation *> ops = getBodyOps(function);
       for (Operation *op : ops)
-        if (failed(checkLaunch(op, symbols)))
+        if (failed(launches.prepare(op)))
           return signalPassFailure();
       if (!needsLowering(function) && llvm::none_of(ops, needsLowering))
         continue;

@@ -2,6 +2,8 @@
 
 #include "Tokens.h"
 #include "braid/transforms/support/ReleasePoints.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace mlir::braid::gpu_detail {
@@ -34,6 +36,7 @@ private:
   void detachSharedValues(Operation *op);
   void detachProduced(OpOperand &operand, bool isRead);
   void detachConsumed(Value value, Value token, Location loc);
+  void findBorrowed(Operation *op);
   void collectTokens(Operation *op);
   void giveToTasks(Owned owned);
   void planEnds(Value token, Block *start, ArrayRef<OpOperand *> uses);
@@ -42,8 +45,8 @@ private:
 
   FunctionOpInterface function;
   IRRewriter rewriter;
-  /// Tokens that stand for no stream.
-  DenseSet<Value> empty;
+  /// Tokens that stand for no stream, and those for a stream of the caller's.
+  DenseSet<Value> empty, foreign;
   SmallVector<Owned> tokens;
   Ownership result;
 };
@@ -95,10 +98,33 @@ void OwnershipBuilder::detachSharedValues(Operation *op) {
   }
 }
 
+/// A caller's stream arrives by a cast of a pointer, or as a launch's operand.
+void OwnershipBuilder::findBorrowed(Operation *op) {
+  if (isa<UnrealizedConversionCastOp>(op) && op->getNumOperands() == 1 &&
+      op->getNumResults() == 1 &&
+      isa<LLVM::LLVMPointerType>(op->getOperand(0).getType()) &&
+      isToken(op->getResult(0)))
+    foreign.insert(op->getResult(0));
+  auto async = dyn_cast<gpu::AsyncOpInterface>(op);
+  if (!async)
+    return;
+  OpOperand *use = llvm::find_if(op->getOpOperands(), [&](OpOperand &operand) {
+    return foreign.contains(operand.get());
+  });
+  if (auto launch = dyn_cast<gpu::LaunchFuncOp>(op);
+      launch && launch.getAsyncObject())
+    use = &launch.getAsyncObjectMutable()[0];
+  if (use == op->getOpOperands().end())
+    return;
+  result.borrowed[op] = use;
+  if (Value token = async.getAsyncToken())
+    foreign.insert(token);
+}
+
 void OwnershipBuilder::collectTokens(Operation *op) {
   auto collect = [&](ValueRange values) {
     for (Value value : values)
-      if (isToken(value) && !empty.contains(value))
+      if (isToken(value) && !empty.contains(value) && !foreign.contains(value))
         tokens.push_back({value, value.getParentBlock()});
   };
   if (op != function)
@@ -168,6 +194,7 @@ Ownership OwnershipBuilder::run() {
       splitTokenResults(rewriter, task);
   for (Operation *op : getBodyOps(function)) {
     detachSharedValues(op);
+    findBorrowed(op);
     if (canPassTokens(op))
       splitEdgesForRelease(op, isToken);
   }

@@ -19,6 +19,9 @@ struct Ownership {
   DenseSet<OpOperand *> moves;
   /// Where a token dies without a use that takes it.
   SmallVector<Drop> drops;
+  /// For an op that runs on a stream of the caller's, the operand that has it.
+  /// Such a stream is never moved or destroyed.
+  DenseMap<Operation *, OpOperand *> borrowed;
 };
 
 /// Gives each task and each edge separate tokens, and then decides.

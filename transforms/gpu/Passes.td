@@ -8,8 +8,8 @@ def GpuAsyncPass : Pass<"braid-gpu-async"> {
   let description = [{
     Works on each function in three steps:
 
-    1. Threads tokens through the synchronous gpu ops, with one chain for each
-       set of ops that may touch the same memory. Tokens pass through loops and
+    1. Threads tokens through the synchronous gpu ops, so that an op follows
+       those that it conflicts with. Tokens pass through loops and
        branches. The host waits before it touches memory that pending work
        uses, before an op whose effects are unknown, and before it returns.
     2. Defers a task's last wait to the task's consumers, by adding the token to
@@ -35,8 +35,20 @@ def GpuAsyncPass : Pass<"braid-gpu-async"> {
       clEnumValN(::mlir::braid::GpuLowering::Stock, "stock", "--gpu-to-llvm"))}]>,
     Option<"remarks", "remarks", "bool", "false",
            "Give the reason for each host wait in a remark">,
+    Option<"maxStreams", "max-streams", "unsigned", "16",
+           "The most chains that are pending at any point, up to 32">,
+    Option<"graphs", "graphs", "bool", "false",
+           "Replay loops and functions as CUDA graphs; implies lowering=braid">,
   ];
   let dependentDialects = ["::mlir::gpu::GPUDialect"];
+}
+
+def GpuEffectsPass : Pass<"braid-gpu-effects"> {
+  let summary = "Record on each launch what its kernel reads and writes";
+  let description = [{
+    Sets `braid.effects` from the kernel's body, so that `--braid-gpu-async` can
+    run after the kernel has become a binary. That pass does the same first.
+  }];
 }
 
 def LowerGpuTokensPass : Pass<"braid-lower-gpu-tokens", "::mlir::ModuleOp"> {
@@ -53,6 +65,10 @@ def LowerGpuTokensPass : Pass<"braid-lower-gpu-tokens", "::mlir::ModuleOp"> {
     form, with LLVM operands, until translation. `gpu.launch`, and a launch of a
     kernel that is still a `gpu.func`, are errors.
   }];
+  let options = [
+    Option<"barePointers", "bare-pointers", "bool", "false",
+           "Pass each memref to a kernel as one pointer; known without this for PTX">,
+  ];
   let dependentDialects = ["::mlir::LLVM::LLVMDialect", "::mlir::gpu::GPUDialect"];
 }
 

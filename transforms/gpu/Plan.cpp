@@ -1,7 +1,10 @@
 #include "Plan.h"
 
+#include "Lookahead.h"
 #include "Tokens.h"
 #include "braid/transforms/support/Walk.h"
+#include "mlir/Dialect/Async/IR/Async.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Debug.h"
@@ -91,8 +94,10 @@ void Planner::summarizeTask(TaskOpInterface task, Summary &summary) {
   Operation *lastWait = findLastWait(task.getTaskBody());
   if (lastWait)
     summary.pending.add({Footprint::everything(), {}});
-  if (summary.pending.empty())
+  if (summary.pending.empty() || plan.tasksMayFail) {
+    summary.pending = {};
     return;
+  }
   Footprint pending = summary.pending.takeAll().footprint;
   Deferral deferral = {findConsumers(task), lastWait};
   LLVM_DEBUG(llvm::dbgs() << task->getLoc()
@@ -111,6 +116,7 @@ void Planner::summarizeBlock(Block &block, Summary &summary) {
     Footprint direct = plan.footprints.lookup(&op);
     summary.footprint |= direct;
     if (role == Role::Await) {
+      summary.pending.split(direct);
       receive(&op, summary);
     } else if (role == Role::Device) {
       summary.needsThreading = true;
@@ -118,7 +124,8 @@ void Planner::summarizeBlock(Block &block, Summary &summary) {
       if (async.getAsyncToken())
         summary.pending.split(direct);
       else if (async.getAsyncDependencies().empty())
-        summary.pending.add({direct, {}});
+        summary.pending.append(summary.pending.follow(
+            direct, plan.concurrent.lookup(&op), plan.maxStreams));
       else
         summary.pending.add({Footprint::everything(), {}});
     } else if (op.getNumRegions() == 0 || isa<SymbolOpInterface>(op)) {
@@ -139,11 +146,36 @@ void Planner::summarizeBlock(Block &block, Summary &summary) {
   }
 }
 
+/// A failed assertion ends its task, and so does an await of such a task. No
+/// work may be pending then, as no later wait would run.
+void planFailures(FunctionOpInterface function, bool callsMayFail, Plan &plan) {
+  SmallVector<Operation *> exits;
+  bool isTask = isa<async::FuncOp>(function);
+  walkAhead(function, [&](Operation *op) {
+    if (!isa<cf::AssertOp, AwaitOpInterface, CallOpInterface>(op) ||
+        !(isTask || op->getParentOfType<TaskOpInterface>()) ||
+        op->getParentOfType<gpu::LaunchOp>())
+      return;
+    exits.push_back(op);
+    plan.tasksMayFail |=
+        isa<cf::AssertOp>(op) || (isa<CallOpInterface>(op) && callsMayFail);
+  });
+  if (plan.tasksMayFail)
+    for (Operation *op : exits)
+      plan.footprints[op] = Footprint::everything();
+}
+
 } // namespace
 
-Plan makePlan(FunctionOpInterface function, FootprintAnalysis &analysis) {
+Plan makePlan(FunctionOpInterface function, FootprintAnalysis &analysis,
+              const GpuAsyncPassOptions &options, bool callsMayFail) {
   Plan plan;
   plan.footprints = analysis.run(function);
+  plan.forks = options.lowering == GpuLowering::Braid;
+  plan.maxStreams = options.maxStreams;
+  planFailures(function, callsMayFail, plan);
+  if (plan.forks)
+    plan.concurrent = findConcurrent(function, plan.footprints);
   Summary summary;
   Planner(plan).summarizeRegions(function, summary);
   return plan;

@@ -5,6 +5,7 @@
 #define BRAID_TRANSFORMS_GPU_PLAN_H
 
 #include "Chains.h"
+#include "braid/transforms/gpu/Passes.h"
 
 namespace mlir::braid::gpu_detail {
 
@@ -42,9 +43,18 @@ struct Plan {
   DenseMap<Block *, Summary> blocks;
   /// For each task that need not wait for its work.
   DenseMap<Operation *, Deferral> deferrals;
+  /// For a device op, what the ops soon after it that need not follow it touch.
+  Footprints concurrent;
+  /// Whether a token may have several uses, which stock lowering gets wrong.
+  bool forks = false;
+  /// Whether a task may end early, or never start, with its tokens unused.
+  bool tasksMayFail = false;
+  unsigned maxStreams = 0;
 };
 
-Plan makePlan(FunctionOpInterface function, FootprintAnalysis &analysis);
+/// `callsMayFail` says that some function of the program has an assertion.
+Plan makePlan(FunctionOpInterface function, FootprintAnalysis &analysis,
+              const GpuAsyncPassOptions &options, bool callsMayFail);
 
 } // namespace mlir::braid::gpu_detail
 

@@ -1,6 +1,7 @@
 #include "Synchronizer.h"
 
 #include "Tokens.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Debug.h"
 
 #define DEBUG_TYPE "braid-gpu-async"
@@ -13,6 +14,12 @@ bool isEvent(Value token) {
   return isa<TaskOpInterface>(token.getParentBlock()->getParentOp());
 }
 
+/// Chains that have forked from one may meet again.
+static SmallVector<Value> getDistinct(ArrayRef<Value> tokens) {
+  return llvm::to_vector(
+      llvm::SmallSetVector<Value, 4>(tokens.begin(), tokens.end()));
+}
+
 void Synchronizer::noteStockFault(Operation *op, StringRef what) {
   if (!stockFault)
     stockFault = {op->getLoc(), what};
@@ -22,7 +29,7 @@ void Synchronizer::wait(Operation *op, const Chain &chain, StringRef reason) {
   if (chain.tokens.empty())
     return;
   OpBuilder builder(op);
-  createHostWait(builder, op->getLoc(), chain.tokens);
+  createHostWait(builder, op->getLoc(), getDistinct(chain.tokens));
   LLVM_DEBUG(llvm::dbgs() << op->getLoc() << ": the host waits for "
                           << chain.tokens.size() << " tokens: " << reason
                           << "\n");
@@ -30,7 +37,9 @@ void Synchronizer::wait(Operation *op, const Chain &chain, StringRef reason) {
     emitRemark(op->getLoc()) << "the host waits: " << reason;
 }
 
-Value Synchronizer::join(Operation *op, ArrayRef<Value> tokens) {
+Value Synchronizer::join(Operation *op, ArrayRef<Value> all) {
+  SmallVector<Value> distinct = getDistinct(all);
+  ArrayRef<Value> tokens = distinct;
   if (forStock && tokens.size() > 1) {
     wait(op, {{}, SmallVector<Value, 1>(tokens.drop_back())},
          "stock lowering leaks a stream that joins another");
@@ -54,8 +63,12 @@ SmallVector<Value> Synchronizer::packTokens(Operation *op, Chains pending,
                                             const Chains &carried) {
   SmallVector<Chain, 0> sorted(carried.size() + 1);
   for (Chain &chain : pending) {
-    unsigned index = carried.find(chain.footprint).value_or(carried.size());
-    sorted[index].merge(std::move(chain));
+    SmallVector<unsigned, 2> cover = carried.findCover(chain.footprint);
+    if (cover.empty())
+      cover.push_back(carried.size());
+    for (unsigned index : llvm::drop_begin(cover))
+      sorted[index].merge(chain);
+    sorted[cover.front()].merge(std::move(chain));
   }
   wait(op, sorted.pop_back_val(), kNotCarried);
   return llvm::map_to_vector(

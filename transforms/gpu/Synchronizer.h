@@ -32,8 +32,8 @@ public:
   /// Blocks the host until `chain` is done.
   void wait(Operation *op, const Chain &chain, StringRef reason);
 
-  /// Returns one token that follows `tokens` and can take more work.
-  Value join(Operation *op, ArrayRef<Value> tokens);
+  /// Returns one token that follows `all` and can take more work.
+  Value join(Operation *op, ArrayRef<Value> all);
 
   /// Leaves each chain one token, which keeps the copies of `pending` small
   /// where control flow divides.

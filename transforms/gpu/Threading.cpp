@@ -31,7 +31,8 @@ public:
   Threader(FunctionOpInterface function, const Plan &plan, Synchronizer &sync,
            bool forStock)
       : rewriter(function.getContext()), plan(plan), sync(sync),
-        forStock(forStock), mayUseNvvm(hasKernels(function)) {}
+        forStock(forStock), mayUseNvvm(hasKernels(function)),
+        limit(plan.maxStreams) {}
 
   /// Threads a region that no pending work enters or leaves.
   void visitClosed(Region &region);
@@ -49,6 +50,7 @@ private:
   Chain fork(Operation *task, const Footprint &footprint, Chains &pending);
   void visitRegionOp(Operation *op, Role role, Chains &pending);
   void visitLoop(Operation *op, const Summary &summary, Chains &pending);
+  void enter(Chains &carried, Chain chain);
   void visitBranch(Operation *op, const Summary &summary, Chains &pending);
 
   /// A task result that holds a token, and the work that the token stands for.
@@ -62,6 +64,8 @@ private:
   Synchronizer &sync;
   bool forStock;
   bool mayUseNvvm;
+  /// How many chains may be pending, beside those outside the current loop.
+  unsigned limit;
   /// Whether a loop around the current op carries tokens.
   bool inLoop = false;
   DenseMap<Operation *, SmallVector<Handover, 1>> handovers;
@@ -85,8 +89,12 @@ void Threader::carryOut(ControlFlow flow, const Chains &carried,
   if (carried.empty())
     return;
   ValueRange tokens = flow.extendResults(getTokenTypes(carried));
-  for (Chain &chain : sync.unpackTokens(flow.op, carried, tokens))
-    pending.add(std::move(chain));
+  for (Chain &chain : sync.unpackTokens(flow.op, carried, tokens)) {
+    if (plan.forks)
+      pending.append(std::move(chain), limit);
+    else
+      pending.add(std::move(chain));
+  }
 }
 
 void Threader::visitClosed(Region &region) {
@@ -140,8 +148,9 @@ void Threader::visitDevice(Operation *op, Chains &pending) {
     }
     return;
   }
-  Chain chain = pending.takeOrMakeRoom(footprint);
-  chain.footprint |= footprint;
+  Chain chain = pending.follow(
+      footprint,
+      dependencies.empty() ? plan.concurrent.lookup(op) : Footprint(), limit);
   if (!dependencies.empty()) {
     // The host no longer waits for these, whatever work they stand for.
     rewriter.setInsertionPoint(op);
@@ -154,10 +163,15 @@ void Threader::visitDevice(Operation *op, Chains &pending) {
                           << " others\n");
   op = makeAsync(op, sync.join(op, chain.tokens));
   chain.tokens = {op->getResults().back()};
-  pending.add(std::move(chain));
+  if (plan.forks)
+    pending.append(std::move(chain));
+  else
+    pending.add(std::move(chain));
 }
 
 void Threader::visitAwait(Operation *op, Chains &pending) {
+  if (plan.tasksMayFail)
+    sync.wait(op, pending.take(plan.footprints.lookup(op)), kConflict);
   for (const Handover &handover : handovers.lookup(op)) {
     rewriter.setInsertionPointAfter(op);
     auto producer = handover.result.getDefiningOp<TaskOpInterface>();
@@ -172,7 +186,8 @@ void Threader::visitAwait(Operation *op, Chains &pending) {
 Chain Threader::fork(Operation *task, const Footprint &footprint,
                      Chains &pending) {
   Chain forked;
-  if (forStock || task->hasTrait<OpTrait::IsIsolatedFromAbove>()) {
+  if (forStock || plan.tasksMayFail ||
+      task->hasTrait<OpTrait::IsIsolatedFromAbove>()) {
     sync.wait(task, pending.take(footprint), kConflict);
     return forked;
   }
@@ -245,19 +260,44 @@ void Threader::visitRegionOp(Operation *op, Role role, Chains &pending) {
       visitClosed(region);
 }
 
+/// Adds earlier work to what a loop carries. It merges no two chains of the
+/// loop's own, as that would put them in sequence in every iteration.
+void Threader::enter(Chains &carried, Chain chain) {
+  auto conflicts = [&](const Chain &other) {
+    return other.footprint.conflictsWith(chain.footprint);
+  };
+  if (!plan.forks || llvm::count_if(carried, conflicts) < 2)
+    return carried.add(std::move(chain));
+  SmallVector<unsigned, 2> cover = carried.findCover(chain.footprint);
+  for (unsigned index : cover)
+    carried.begin()[index].tokens.append(chain.tokens);
+  if (cover.empty())
+    carried.append(std::move(chain));
+}
+
 void Threader::visitLoop(Operation *op, const Summary &summary,
                          Chains &pending) {
   Chains carried = summary.pending;
   for (Chain &chain : pending.split(carried.getFootprint()))
-    carried.add(std::move(chain));
+    enter(carried, std::move(chain));
   sync.wait(op, pending.take(summary.footprint), kConflict);
   if (!summary.needsThreading)
     return;
+  // Work that goes on beside the loop counts toward the limit.
+  if (carried.size() + pending.size() > limit && !carried.empty()) {
+    Chain merged;
+    pending.makeRoom(merged,
+                     std::max(limit, carried.size()) - carried.size() + 1);
+    carried.makeRoom(merged, std::min(limit, carried.size()));
+    carried.append(std::move(merged));
+  }
 
   SmallVector<Value> inits;
   for (Chain &chain : carried)
     inits.push_back(sync.join(op, std::exchange(chain.tokens, {})));
   llvm::SaveAndRestore insideLoop(inLoop, inLoop || !carried.empty());
+  unsigned outerLimit = std::exchange(
+      limit, std::max(limit, pending.size() + 1) - pending.size());
   ControlFlow loop = *ControlFlow::match(op);
   for (unsigned region = 0; region < op->getNumRegions(); ++region) {
     Chains inner = sync.unpackTokens(
@@ -267,6 +307,7 @@ void Threader::visitLoop(Operation *op, const Summary &summary,
     visitOps(loop.getBlock(region), inner);
     yield(loop, region, std::move(inner), carried);
   }
+  limit = outerLimit;
   carryOut(loop, carried, pending);
 }
 

@@ -18,5 +18,7 @@ def ToLLVMPass : Pass<"braid-to-llvm", "::mlir::ModuleOp"> {
   let options = [
     Option<"checkAllocations", "check-allocations", "bool", "false",
            "Stop at an allocation that fails, or whose size is negative or too large">,
+    Option<"barePointers", "bare-pointers", "bool", "false",
+           "Pass each memref to a GPU kernel as one pointer; known without this for PTX">,
   ];
 }

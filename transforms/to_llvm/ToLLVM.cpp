@@ -59,16 +59,17 @@ private:
 
 /// Each pass may emit ops that only a later one lowers. Until views and vectors
 /// are gone, no pass may fold them: see Steps.h.
-static void buildToLLVMPipeline(OpPassManager &passes, bool checkAllocations) {
+static void buildToLLVMPipeline(OpPassManager &passes,
+                                const ToLLVMPassOptions &options) {
   auto addStep = [&](StringRef name, StepPass::Step step) {
     passes.addPass(std::make_unique<StepPass>(name, step));
   };
-  passes.addPass(createLowerGpuTokensPass());
+  passes.addPass(createLowerGpuTokensPass({options.barePointers}));
   passes.addPass(createLowerIOPass());
   passes.addPass(createConvertFromBraidPass());
 
   addStep("BraidExpandOps", expandOps);
-  if (checkAllocations)
+  if (options.checkAllocations)
     passes.addPass(createCheckAllocationsPass());
   addStep("BraidCastMemorySpaces", castMemorySpaces);
   addStep("BraidLowerViews", lowerViews);
@@ -153,7 +154,7 @@ struct ToLLVMPass : braid::impl::ToLLVMPassBase<ToLLVMPass> {
 
   OpPassManager getPasses() const {
     OpPassManager passes(ModuleOp::getOperationName());
-    buildToLLVMPipeline(passes, checkAllocations);
+    buildToLLVMPipeline(passes, {checkAllocations, barePointers});
     return passes;
   }
 
