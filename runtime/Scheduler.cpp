@@ -18,6 +18,7 @@
 #include "oneapi/tbb/task_group.h"
 
 #include <algorithm>
+#include <chrono>
 #include <string>
 #include <sys/mman.h>
 
@@ -123,20 +124,7 @@ void braidRun(int32_t numThreads, void (*entry)(void *), void *argument) {
 
 int64_t braidNumThreads() { return tbb::this_task_arena::max_concurrency(); }
 
-void braidParallelFor(void (*body)(void *, int64_t, int64_t), void *context,
-                      int64_t count, double cycles) {
-  // A shorter part takes longer to hand over than to run.
-  constexpr double minCycles = 15'000;
-  int64_t numParts = std::min(count, braidNumThreads());
-  if (!(cycles >= minCycles * static_cast<double>(numParts)))
-    numParts = cycles > 0 ? static_cast<int64_t>(cycles / minCycles) : 1;
-  if (numParts < 2) {
-    if (count > 0)
-      body(context, 0, count);
-    return;
-  }
-
-  auto getBound = [&](int64_t part) {
+static void runParts(void (*body)(void *, int64_t, int64_t), void *context, int64_t count, int64_t numParts) {  auto getBound = [&](int64_t part) {
     return count / numParts * part + std::min(part, count % numParts);
   };
   tsan::release(context);
@@ -157,6 +145,23 @@ void braidParallelFor(void (*body)(void *, int64_t, int64_t), void *context,
   });
   tsan::endIgnoring();
   tsan::acquire(&numParts);
+}
+
+void braidParallelFor(void (*body)(void *, int64_t, int64_t), void *context, int64_t count, double cycles) {
+  // A shorter part takes longer to hand over than to run. Soon after a loop the
+  // other threads go to sleep, and it takes far longer to wake them.
+  using Clock = std::chrono::steady_clock;
+  static std::atomic<Clock::time_point> lastEnd{};
+  bool areAwake = Clock::now() - lastEnd.load(std::memory_order_relaxed) < std::chrono::microseconds(15);
+  double minCycles = areAwake ? 15'000 : 100'000;
+  int64_t numParts = std::min(count, braidNumThreads());
+  if (!(cycles >= minCycles * static_cast<double>(numParts)))
+    numParts = cycles > 0 ? static_cast<int64_t>(cycles / minCycles) : 1;
+  if (numParts >= 2)
+    runParts(body, context, count, numParts);
+  else if (count > 0)
+    body(context, 0, count);
+  lastEnd.store(Clock::now(), std::memory_order_relaxed);
 }
 
 #if BRAID_HAS_FEATURE(thread_sanitizer)

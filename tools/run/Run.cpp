@@ -29,6 +29,7 @@
 #include <cstdio>
 #include <cstring>
 #include <exception>
+#include <malloc.h>
 
 using namespace mlir;
 using namespace mlir::braid;
@@ -272,6 +273,9 @@ static LogicalResult run(const Options &options) {
   if (options.stats)
     startCounting();
   reportCrashes();
+  // By default each large buffer is mapped anew, and faults in page by page.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
   Clock::time_point compiled = Clock::now();
   FailureOr<Jit::Seconds> runTime = jit->run(options.threads, options.repeat);
   if (failed(runTime))
