@@ -124,7 +124,9 @@ void braidRun(int32_t numThreads, void (*entry)(void *), void *argument) {
 
 int64_t braidNumThreads() { return tbb::this_task_arena::max_concurrency(); }
 
-static void runParts(void (*body)(void *, int64_t, int64_t), void *context, int64_t count, int64_t numParts) {  auto getBound = [&](int64_t part) {
+static void runParts(void (*body)(void *, int64_t, int64_t), void *context,
+                     int64_t count, int64_t numParts) {
+  auto getBound = [&](int64_t part) {
     return count / numParts * part + std::min(part, count % numParts);
   };
   tsan::release(context);
@@ -147,12 +149,14 @@ static void runParts(void (*body)(void *, int64_t, int64_t), void *context, int6
   tsan::acquire(&numParts);
 }
 
-void braidParallelFor(void (*body)(void *, int64_t, int64_t), void *context, int64_t count, double cycles) {
+void braidParallelFor(void (*body)(void *, int64_t, int64_t), void *context,
+                      int64_t count, double cycles) {
   // A shorter part takes longer to hand over than to run. Soon after a loop the
   // other threads go to sleep, and it takes far longer to wake them.
   using Clock = std::chrono::steady_clock;
   static std::atomic<Clock::time_point> lastEnd{};
-  bool areAwake = Clock::now() - lastEnd.load(std::memory_order_relaxed) < std::chrono::microseconds(15);
+  bool areAwake = Clock::now() - lastEnd.load(std::memory_order_relaxed) <
+                  std::chrono::microseconds(15);
   double minCycles = areAwake ? 15'000 : 100'000;
   int64_t numParts = std::min(count, braidNumThreads());
   if (!(cycles >= minCycles * static_cast<double>(numParts)))

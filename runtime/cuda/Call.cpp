@@ -8,7 +8,7 @@ using namespace mlir::braid::cuda;
 /// A batch without the end of an iteration in it ends here.
 static constexpr size_t maxBatch = 4096;
 
-Shared &mlir::braid::cuda::getShared() {
+static Shared &getShared() {
   // Never destroyed: modules are unloaded after the handlers of `exit`.
   static auto *shared = new Shared;
   return *shared;
@@ -24,6 +24,7 @@ Call::Call()
 
 static void destroyPools() {
   std::lock_guard lock(getShared().mutex);
+  getShared().isClosed = true;
   for (auto &[ordinal, device] : getShared().devices) {
     ContextScope scope(device.context);
     device.graphs.destroy();
@@ -64,8 +65,8 @@ Frontier *Call::find(void *stream) {
 }
 
 void Call::flush() {
-  if (thread.batch.size() != 0)
-    enter().graphs.issue(thread.batch);
+  if (thread.batch && thread.batch->size() != 0)
+    enter().graphs.issue(*thread.batch);
 }
 
 bool Call::isKnown(const void *memory, size_t bytes) const {
@@ -81,20 +82,22 @@ void Call::run(void *stream, const Command &command, void **arguments,
                void **extra) {
   Frontier *own = find(stream);
   // The driver stages a copy of pageable memory on the host.
-  if (!own || thread.depth == 0 || extra ||
+  if (!own || !thread.batch || extra ||
       (command.kind == Command::Copy &&
        !(isKnown(command.to, command.count) &&
          isKnown(command.from, command.count))))
     return run(stream,
                [&](Handle queue) { command.issue(queue, arguments, extra); });
   std::shared_ptr<Work> work =
-      thread.batch.add(command, arguments, std::exchange(*own, {}));
+      thread.batch->add(command, arguments, std::exchange(*own, {}));
   own->add(std::move(work));
-  if (thread.batch.size() == maxBatch)
+  if (thread.batch->size() == maxBatch)
     flush();
 }
 
 void Call::wait(Frontier frontier) {
+  if (shared.isClosed)
+    return;
   flush();
   frontier.update();
   for (const std::shared_ptr<Work> &work : frontier) {

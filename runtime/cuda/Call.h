@@ -21,9 +21,15 @@ struct Device {
 };
 
 struct Module {
-  Device *device = nullptr;
-  Handle handle = nullptr;
-  std::map<std::string, Kernel, std::less<>> kernels;
+  struct Loaded {
+    Handle handle = nullptr;
+    std::map<std::string, Kernel, std::less<>> kernels;
+  };
+
+  std::string image;
+  int level;
+  /// By the device's ordinal.
+  std::map<int, Loaded> loaded;
 };
 
 struct Allocation {
@@ -38,16 +44,17 @@ struct Shared {
   /// The streams that the runtime has created, each by its own address.
   std::unordered_map<void *, std::unique_ptr<Frontier>> streams;
   std::map<const char *, Allocation> allocations;
+  /// Set at exit. A destructor that runs later has nothing to free or wait for.
+  bool isClosed = false;
 };
 
-Shared &getShared();
-
-/// What each thread has.
+/// What each thread has. It has no destructor, so it lasts through `exit`.
 struct ThreadState {
   int ordinal = 0;
   /// How many calls of `braidGraphBegin` have not been ended.
   int depth = 0;
-  Batch batch;
+  /// Owned, while that depth is not zero.
+  Batch *batch = nullptr;
 };
 
 /// Holds the runtime's lock during one call from the program.
@@ -60,6 +67,9 @@ public:
 
   /// Returns null for a stream of the caller's.
   Frontier *find(void *stream);
+
+  /// Whether the memory is the device's, managed or registered.
+  bool isKnown(const void *memory, size_t bytes) const;
 
   /// Issues the thread's batch.
   void flush();
@@ -88,8 +98,6 @@ public:
   ThreadState &thread;
 
 private:
-  bool isKnown(const void *memory, size_t bytes) const;
-
   std::unique_lock<std::mutex> lock;
   std::optional<ContextScope> scope;
 };

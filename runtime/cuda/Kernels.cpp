@@ -8,43 +8,51 @@
 using namespace mlir::braid::cuda;
 
 void *mgpuModuleLoadJIT(void *assembly, int level) {
-  Call call;
-  auto module = std::make_unique<Module>();
-  module->device = &call.enter();
-  char log[4096] = "";
-  int options[] = {jitErrorLog, jitErrorLogBytes, jitLevel};
-  uintptr_t values[] = {reinterpret_cast<uintptr_t>(log), sizeof(log),
-                        static_cast<uintptr_t>(level)};
-  if (int status =
-          getDriver().cuModuleLoadDataEx(&module->handle, assembly, 3, options,
-                                         reinterpret_cast<void **>(values)))
-    failCall("cuModuleLoadDataEx", status, log);
-  return module.release();
+  return new Module{static_cast<char *>(assembly), level, {}};
 }
 
-void *mgpuModuleLoad(void *binary, size_t) {
-  return mgpuModuleLoadJIT(binary, /*level=*/4);
+void *mgpuModuleLoad(void *binary, size_t bytes) {
+  return new Module{std::string(static_cast<char *>(binary), bytes), 4, {}};
 }
 
 void mgpuModuleUnload(void *handle) {
   std::unique_ptr<Module> module(static_cast<Module *>(handle));
-  // Not a `Call`: at exit, the thread's state is gone already.
-  std::lock_guard lock(getShared().mutex);
-  ContextScope scope(module->device->context);
-  module->device->graphs.clear();
-  getDriver().cuModuleUnload(module->handle);
+  Call call;
+  for (auto &[ordinal, loaded] : module->loaded) {
+    Device &device = call.shared.devices.at(ordinal);
+    ContextScope scope(device.context);
+    device.graphs.clear();
+    getDriver().cuModuleUnload(loaded.handle);
+  }
 }
 
-/// Programs call this before each launch.
+static Handle loadModule(const Module &module) {
+  char log[4096] = "";
+  int options[] = {jitErrorLog, jitErrorLogBytes, jitLevel};
+  uintptr_t values[] = {reinterpret_cast<uintptr_t>(log), sizeof(log),
+                        static_cast<uintptr_t>(module.level)};
+  Handle handle = nullptr;
+  if (int status = getDriver().cuModuleLoadDataEx(
+          &handle, module.image.c_str(), 3, options,
+          reinterpret_cast<void **>(values)))
+    failCall("cuModuleLoadDataEx", status, log);
+  return handle;
+}
+
+/// Programs call this before each launch. A module belongs to one context, so
+/// each device loads it at its first use.
 void *mgpuModuleGetFunction(void *handle, const char *name) {
   Call call;
   Module &module = *static_cast<Module *>(handle);
-  if (auto found = module.kernels.find(name); found != module.kernels.end())
+  Module::Loaded &loaded = module.loaded[call.thread.ordinal];
+  if (auto found = loaded.kernels.find(name); found != loaded.kernels.end())
     return &found->second;
-  ContextScope scope(module.device->context);
-  Kernel &kernel = module.kernels[name];
+  call.enter();
+  if (!loaded.handle)
+    loaded.handle = loadModule(module);
+  Kernel &kernel = loaded.kernels[name];
   if (int status = getDriver().cuModuleGetFunction(&kernel.function,
-                                                   module.handle, name))
+                                                   loaded.handle, name))
     failCall("cuModuleGetFunction", status, name);
   size_t offset = 0, bytes = 0;
   while (!getDriver().cuFuncGetParamInfo(
@@ -58,15 +66,12 @@ void mgpuLaunchClusterKernel(void *function, intptr_t clusterX,
                              intptr_t gridX, intptr_t gridY, intptr_t gridZ,
                              intptr_t blockX, intptr_t blockY, intptr_t blockZ,
                              int32_t sharedBytes, void *stream,
-                             void **arguments, void **extra,
-                             size_t numArguments) {
+                             void **arguments, void **extra) {
   if (gridX == 0 || gridY == 0 || gridZ == 0)
     return;
   Call call;
   Kernel &kernel = *static_cast<Kernel *>(function);
-  if (!extra && numArguments != kernel.argumentBytes.size())
-    fail("a kernel of " + std::to_string(kernel.argumentBytes.size()) +
-         " parameters is launched with " + std::to_string(numArguments));
+
   if (sharedBytes > kernel.sharedBytes) {
     call.enter();
     BRAID_CUDA(cuFuncSetAttribute, kernel.function, maxDynamicSharedBytes,
@@ -87,7 +92,11 @@ void mgpuLaunchKernel(void *function, intptr_t gridX, intptr_t gridY,
                       intptr_t gridZ, intptr_t blockX, intptr_t blockY,
                       intptr_t blockZ, int32_t sharedBytes, void *stream,
                       void **arguments, void **extra, size_t numArguments) {
+  const Kernel &kernel = *static_cast<Kernel *>(function);
+  if (!extra && numArguments != kernel.argumentBytes.size())
+    fail("a kernel of " + std::to_string(kernel.argumentBytes.size()) +
+         " parameters is launched with " + std::to_string(numArguments));
   mgpuLaunchClusterKernel(function, 0, 0, 0, gridX, gridY, gridZ, blockX,
-                          blockY, blockZ, sharedBytes, stream, arguments, extra,
-                          numArguments);
+                          blockY, blockZ, sharedBytes, stream, arguments,
+                          extra);
 }

@@ -27,9 +27,9 @@ void *mgpuMemAlloc(uint64_t bytes, void *stream, bool isHostShared) {
 }
 
 void mgpuMemFree(void *memory, void *stream) {
-  if (!memory)
-    return;
   Call call;
+  if (!memory || call.shared.isClosed)
+    return;
   auto found = call.shared.allocations.extract(static_cast<char *>(memory));
   if (found && found.mapped().kind == Allocation::StreamOrdered)
     return call.run(stream, [&](Handle queue) {
@@ -41,8 +41,13 @@ void mgpuMemFree(void *memory, void *stream) {
 }
 
 void mgpuMemcpy(void *to, void *from, size_t bytes, void *stream) {
-  if (bytes != 0)
-    Call().run(stream, Command{Command::Copy, 0, nullptr, to, from, bytes});
+  if (bytes == 0)
+    return;
+  Call call;
+  // The driver would wait for the stream itself, while this holds the lock.
+  if (call.isKnown(from, bytes) && !call.isKnown(to, bytes))
+    call.wait(stream);
+  call.run(stream, Command{Command::Copy, 0, nullptr, to, from, bytes});
 }
 
 void mgpuMemset16(void *to, uint16_t value, size_t count, void *stream) {
@@ -69,7 +74,8 @@ void mgpuMemHostRegister(void *memory, uint64_t bytes) {
 
 void mgpuMemHostUnregister(void *memory) {
   Call call;
-  if (!call.shared.allocations.erase(static_cast<char *>(memory)))
+  if (!call.shared.allocations.erase(static_cast<char *>(memory)) ||
+      call.shared.isClosed)
     return;
   call.flush();
   call.enter().graphs.clear();

@@ -9,16 +9,21 @@ using namespace mlir::braid::cuda;
 /// ones.
 static constexpr size_t minBatch = 128;
 
-void braidGraphBegin() { ++Call().thread.depth; }
+void braidGraphBegin() {
+  if (Call call; call.thread.depth++ == 0)
+    call.thread.batch = new Batch;
+}
 
 void braidGraphStep() {
-  if (Call call; call.thread.batch.size() >= minBatch)
+  if (Call call; call.thread.batch && call.thread.batch->size() >= minBatch)
     call.flush();
 }
 
 void braidGraphEnd() {
-  if (Call call; --call.thread.depth == 0)
+  if (Call call; --call.thread.depth == 0) {
     call.flush();
+    delete std::exchange(call.thread.batch, nullptr);
+  }
 }
 
 void *mgpuStreamCreate() {

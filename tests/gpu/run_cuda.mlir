@@ -88,7 +88,7 @@ func.func @looks() -> i32 {
   %a = gpu.alloc host_shared (%c1) : !B
   gpu.memset %a, %zero : !B, i32
   %r = scf.while : () -> i32 {
-    gpu.launch_func @kernels::@step blocks in (%c1, %c1, %c1) threads in (%c1, %c1, %c1)
+    gpu.launch_func @kernels::@step clusters in (%c1, %c1, %c1) blocks in (%c1, %c1, %c1) threads in (%c1, %c1, %c1)
         args(%a : !B, %a : !B, %one : i32)
     %x = memref.load %a[%c0] : !B
     %more = arith.cmpi slt, %x, %limit : i32
