@@ -61,6 +61,10 @@ FailureOr<EntryPoint> EntryPoint::find(ModuleOp module, StringRef name,
     entry.arguments.push_back(argument);
   }
   function.setPublic();
+  // The inliner erases an unused function of internal linkage, public or not.
+  function->removeAttr("llvm.linkage");
+  if (auto lowered = dyn_cast<LLVM::LLVMFuncOp>(function.getOperation()))
+    lowered.setLinkage(LLVM::Linkage::External);
   return entry;
 }
 

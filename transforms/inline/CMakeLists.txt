@@ -9,6 +9,7 @@ add_braid_library(BraidInlineCore
   DirectCalls.cpp
   Inliner.cpp
   Legality.cpp
+  Linkage.cpp
   Planner.cpp
   Report.cpp
   StackMemory.cpp

@@ -8,8 +8,14 @@
 
 namespace mlir::braid::inlining {
 
-/// A call costs more than other ops, since copies of it invite more copies.
-static constexpr uint64_t kCallCost = 4;
+/// Newer versions of MLIR have an attribute for some of what older ones pass
+/// through to LLVM.
+static bool hasFlag(Operation *function, StringRef name) {
+  auto others = function->getAttrOfType<ArrayAttr>("passthrough");
+  return function->hasAttr(name) ||
+         (others && llvm::is_contained(
+                        others, StringAttr::get(function->getContext(), name)));
+}
 
 static void describe(Function &function, CallableOpInterface op,
                      Operation *table) {
@@ -19,6 +25,10 @@ static void describe(Function &function, CallableOpInterface op,
   function.table = table;
   function.isNoInline = op->hasAttr(kNoInline);
   function.isAlwaysInline = op->hasAttr(kAlwaysInline);
+  function.isCold = hasFlag(op, "cold");
+  function.prefersSize = hasFlag(op, "optsize") || hasFlag(op, "minsize");
+  function.hasInlineHint =
+      hasFlag(op, "inlinehint") || op->hasAttr("inline_hint");
 }
 
 CallGraph::CallGraph(Operation *root) : root(root), opCount(1) {
@@ -61,10 +71,13 @@ void CallGraph::collect(
       functionOf[&child] = &function;
       if (auto symbol = dyn_cast<SymbolOpInterface>(child)) {
         function.name = symbol.getNameAttr();
+        Linkage linkage = linkages.find(&child);
+        function.isReplaceable = linkage.isReplaceable;
         function.isDiscardable = function.body && op == table &&
                                  child.use_empty() &&
-                                 symbol.canDiscardOnUseEmpty() &&
-                                 (symbol.isPrivate() || !root->getBlock());
+                                 ((linkage.isDroppable && !root->getBlock()) ||
+                                  (symbol.canDiscardOnUseEmpty() &&
+                                   (symbol.isPrivate() || !root->getBlock())));
       }
     }
   }

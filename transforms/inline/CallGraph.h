@@ -6,6 +6,7 @@
 #ifndef BRAID_TRANSFORMS_INLINE_CALLGRAPH_H
 #define BRAID_TRANSFORMS_INLINE_CALLGRAPH_H
 
+#include "braid/transforms/inline/Linkage.h"
 #include "braid/transforms/support/SymbolReferences.h"
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/Interfaces/CallInterfaces.h"
@@ -21,6 +22,9 @@ using BlockRange = iterator_range<Region::iterator>;
 /// The attributes, on a call or a function, that forbid and force inlining.
 inline constexpr StringLiteral kNoInline = "no_inline";
 inline constexpr StringLiteral kAlwaysInline = "always_inline";
+
+/// A call costs more than other ops, since copies of it invite more copies.
+inline constexpr uint64_t kCallCost = 4;
 
 /// How many regions, and how many loops, lie between an op and its function.
 struct Nesting {
@@ -78,6 +82,9 @@ struct Function {
   bool isAddressTaken = false;
   bool isNoInline = false;
   bool isAlwaysInline = false;
+  bool isReplaceable = false;
+  /// From the attributes `cold`, `optsize` or `minsize`, and `inlinehint`.
+  bool isCold = false, prefersSize = false, hasInlineHint = false;
   /// Whether it may be on a cycle of calls, indirect ones included.
   bool mayRecur = false;
   /// Every cycle of calls has such a function. It is never copied.
@@ -150,6 +157,7 @@ private:
   DenseMap<Operation *, Function *> functionOf;
   DenseMap<Operation *, std::unique_ptr<Function>> localOf;
   SymbolReferenceFinder referenceFinder;
+  LinkageFinder linkages;
   SmallVector<Function *> maybeUnused;
   int64_t opCount = 0;
 };

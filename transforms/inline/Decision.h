@@ -13,6 +13,8 @@ enum class Reason : uint8_t {
   LastUse,
   Small,
   Favoured,
+  Shrinks,
+  GoalIsAll,
   PolicyAccepted,
   // Reasons not to try.
   UnknownCallee,
@@ -22,11 +24,14 @@ enum class Reason : uint8_t {
   Recursive,
   OverThreshold,
   TooCostly,
+  Grows,
   PolicyDeclined,
   TooDeep,
   OverBudget,
   OutOfIterations,
   // Reasons why it would be wrong.
+  Replaceable,
+  TargetFeatures,
   DialectRefusesCall,
   DialectRefusesRegion,
   DialectRefusesOp,

@@ -33,6 +33,7 @@ public:
 
 private:
   LogicalResult prepare();
+  LogicalResult checkSizeOfAll();
   LogicalResult iterate();
   void moveSingleUseCallees(Function &caller);
   void copyCallees(Function &caller);
@@ -219,6 +220,32 @@ LogicalResult Inliner::prepare() {
   return result;
 }
 
+/// Counts the ops that inlining every call would give, before it makes any.
+LogicalResult Inliner::checkSizeOfAll() {
+  SmallVector<uint64_t> sizes(graph.getFunctions().size());
+  uint64_t total = 0;
+  for (ArrayRef<Function *> level : orderCalls(graph).levels) {
+    for (Function *function : level) {
+      uint64_t &size = sizes[function->index] = function->summary.ops;
+      for (const CallSite &site : function->summary.calls)
+        if (Function *callee = site.callee;
+            callee && !callee->cutsCycle && !callee->isNoInline &&
+            !callee->isReplaceable && !site.call->hasAttr(kNoInline))
+          size += sizes[callee->index];
+      bool stays = !function->isDiscardable || function->isAddressTaken ||
+                   function->cutsCycle || function->isNoInline;
+      total += stays ? size : 0;
+      if (std::max(size, total) > limits.maxOps)
+        return emitError(function->op.getLoc())
+               << "with all calls inlined, this function would bring the "
+                  "program to over "
+               << limits.maxOps
+               << " ops; raise max-ops, or choose another goal";
+    }
+  }
+  return success();
+}
+
 LogicalResult Inliner::iterate() {
   uint64_t changesBefore = changes;
   LLVM_DEBUG(llvm::dbgs() << "iteration " << iteration << ", top-down, with "
@@ -249,7 +276,10 @@ void Inliner::explainKeptCalls() {
   for (Function &caller : graph.getFunctions()) {
     for (const CallSite &site : caller.summary.calls) {
       Function *callee = graph.getCallee(site);
-      bool wasForced = callee && callee->body && isForced(site, *callee);
+      bool wasForced = callee && callee->body &&
+                       (isForced(site, *callee) ||
+                        (limits.goal == Goal::All && !callee->isNoInline &&
+                         !callee->cutsCycle));
       if (!wasForced && !report.emitsRemarks())
         continue;
       Decision decision = planner.decide(caller, site, callee, iteration);
@@ -262,7 +292,8 @@ void Inliner::explainKeptCalls() {
 }
 
 LogicalResult Inliner::run() {
-  if (failed(prepare()))
+  if (failed(prepare()) ||
+      (limits.goal == Goal::All && limits.maxOps && failed(checkSizeOfAll())))
     return failure();
   do {
     changes = 0;

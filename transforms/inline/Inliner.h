@@ -14,7 +14,7 @@ struct Simplifier {
 };
 
 /// Inlines the calls of `graph` and erases the functions left unused. Fails
-/// only if `simplifier` does.
+/// only if `simplifier` does, or if `Goal::All` would pass `maxOps`.
 LogicalResult inlineCalls(CallGraph &graph, const Limits &limits,
                           InlinePolicy policy, Simplifier simplifier,
                           Report &report);

@@ -12,6 +12,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Threading.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
 
@@ -178,11 +179,22 @@ void BraidInlinePass::runOnOperation() {
     return signalPassFailure();
   }
 
+  auto chosen = llvm::StringSwitch<std::optional<Goal>>(goal)
+                    .Case("speed", Goal::Speed)
+                    .Case("size", Goal::Size)
+                    .Case("all", Goal::All)
+                    .Default(std::nullopt);
+  if (!chosen) {
+    emitError(root->getLoc()) << "goal must be speed, size or all, but is '"
+                              << goal.getValue() << "'";
+    return signalPassFailure();
+  }
+
   materializing = findMaterializingFunctions(root);
   CallGraph graph(root);
   Report report(graph, {remarks, !callGraphFile.empty()});
   Limits limits = {inliningThreshold, maxIterations, maxCost, maxGrowth,
-                   maxDepth};
+                   maxDepth,          *chosen,       maxOps};
   SmallVector<std::unique_ptr<Worker>> idle;
   auto simplifyFn = [&](ArrayRef<Operation *> functions) {
     return simplify(functions, idle);

@@ -42,5 +42,9 @@ def BraidInlinePass : Pass<"braid-inline"> {
            "Print counts of what was done on standard error">,
     Option<"callGraphFile", "call-graph", "std::string", "\"\"",
            "Write the call graph, in Graphviz's language, to this file">,
+    Option<"goal", "goal", "std::string", "\"speed\"",
+           "speed, size (only where the program shrinks) or all (whatever is legal)">,
+    Option<"maxOps", "max-ops", "unsigned", "2000000",
+           "The largest output of goal=all, in ops; 0 for any">,
   ];
 }

@@ -1,6 +1,7 @@
 #include "braid/transforms/inline/Planner.h"
 
 #include "braid/transforms/inline/Legality.h"
+#include "mlir/Dialect/LLVMIR/LLVMAttrs.h"
 
 namespace mlir::braid::inlining {
 
@@ -46,6 +47,28 @@ static bool isRecursive(const Function &caller, const CallSite &site,
          });
 }
 
+static bool lacksFeatures(const Function &caller, const Function &callee) {
+  auto getFeatures = [](Operation *function) {
+    auto list =
+        function->getAttrOfType<LLVM::TargetFeaturesAttr>("target_features");
+    return list ? list.getFeatures() : ArrayRef<StringAttr>();
+  };
+  ArrayRef<StringAttr> present = getFeatures(caller.op),
+                       needed = getFeatures(callee.op);
+  return present != needed && llvm::any_of(needed, [&](StringAttr feature) {
+           return feature.getValue().starts_with("+") &&
+                  !llvm::is_contained(present, feature);
+         });
+}
+
+/// Whether the program is no larger once all calls of `callee` are inlined.
+static bool shrinks(const Function &callee) {
+  uint64_t cost = callee.summary.cost;
+  bool goes = callee.isDiscardable && !callee.isAddressTaken;
+  return cost <= kCallCost ||
+         (goes && (cost - kCallCost) * callee.uses <= cost);
+}
+
 bool Planner::exceedsThreshold(const Function &caller,
                                const Function &callee) const {
   if (limits.inliningThreshold == Limits::kNoThreshold)
@@ -66,7 +89,7 @@ bool Planner::exceedsBudget(const Decision &decision,
   int64_t growth = decision.growth;
   if (decision.movesBody)
     growth -= callee.summary.ops + 1;
-  if (growth <= 0 || !limits.maxGrowth)
+  if (growth <= 0 || !limits.maxGrowth || limits.goal == Goal::All)
     return false;
   int64_t share = kOrdinaryShare;
   if (decision.verdict.reason == Reason::Forced)
@@ -88,6 +111,10 @@ Reason Planner::weigh(const Function &caller, const CallSite &site,
   Reason reason = Reason::TooCostly;
   if (decision.movesBody)
     reason = Reason::LastUse;
+  else if (limits.goal == Goal::All)
+    reason = Reason::GoalIsAll;
+  else if (limits.goal == Goal::Size || caller.prefersSize || callee.isCold)
+    reason = shrinks(callee) ? Reason::Shrinks : Reason::Grows;
   else if (decision.cost <= limits.maxCost)
     reason = Reason::Small;
   else if (decision.cost <= decision.allowance)
@@ -102,7 +129,7 @@ Reason Planner::weigh(const Function &caller, const CallSite &site,
   candidate.loopDepth = site.nesting.loops;
   candidate.constantArguments = countConstantArguments(site.call, *callee.body);
   candidate.isLastUse = decision.movesBody;
-  candidate.isRecommended = reason != Reason::TooCostly;
+  candidate.isRecommended = Verdict(reason).inlines();
   return policy(candidate) ? Reason::PolicyAccepted : Reason::PolicyDeclined;
 }
 
@@ -122,7 +149,8 @@ Decision Planner::decide(const Function &caller, const CallSite &site,
                               kMaxConstantBonuses);
   decision.cost = callee->summary.cost;
   decision.allowance =
-      limits.maxCost * ((site.nesting.loops ? kLoopFactor : 1) + bonuses);
+      limits.maxCost * ((site.nesting.loops ? kLoopFactor : 1) + bonuses +
+                        callee->hasInlineHint);
   decision.movesBody = callee->hasOneUse();
   // The call and the return go.
   decision.growth = callee->summary.ops - 2;
@@ -131,6 +159,10 @@ Decision Planner::decide(const Function &caller, const CallSite &site,
     return conclude(Reason::CallIsNoInline);
   if (callee->isNoInline)
     return conclude(Reason::CalleeIsNoInline);
+  if (callee->isReplaceable)
+    return conclude(Reason::Replaceable);
+  if (lacksFeatures(caller, *callee))
+    return conclude(Reason::TargetFeatures);
   if (isRecursive(caller, site, *callee, iteration))
     return conclude(Reason::Recursive);
   decision.verdict = weigh(caller, site, *callee, decision);

@@ -8,6 +8,8 @@
 
 namespace mlir::braid::inlining {
 
+enum class Goal { Speed, Size, All };
+
 /// The pass's options of the same names.
 struct Limits {
   static constexpr unsigned kNoThreshold = -1U;
@@ -17,6 +19,8 @@ struct Limits {
   unsigned maxCost;
   unsigned maxGrowth;
   unsigned maxDepth;
+  Goal goal = Goal::Speed;
+  unsigned maxOps = 0;
 };
 
 bool isForced(const CallSite &site, const Function &callee);

@@ -16,6 +16,16 @@ static const char *getWording(Reason reason) {
     return "the callee is small";
   case Reason::Favoured:
     return "the call is in a loop or has constant arguments";
+  case Reason::Shrinks:
+    return "the program gets no larger";
+  case Reason::GoalIsAll:
+    return "the goal is all";
+  case Reason::Grows:
+    return "the program would grow, and size counts here";
+  case Reason::Replaceable:
+    return "the linker may replace the callee";
+  case Reason::TargetFeatures:
+    return "the callee needs a target feature that the caller lacks";
   case Reason::PolicyAccepted:
     return "the policy accepted it";
   case Reason::UnknownCallee:
