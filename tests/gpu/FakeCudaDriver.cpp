@@ -131,6 +131,7 @@ Graph *createGraph() {
 
 } // namespace
 
+// NOLINTBEGIN(readability-identifier-naming): the names are the driver's.
 extern "C" {
 
 int cuInit(unsigned) { return std::getenv("FAKE_CUDA_NO_DEVICE") ? 100 : 0; }
@@ -373,3 +374,4 @@ int cuGraphLaunch(Graph *executable, Handle *stream) {
 }
 
 } // extern "C"
+// NOLINTEND(readability-identifier-naming)

@@ -1,6 +1,7 @@
 #ifndef BRAID_TRANSFORMS_KERNELS_LANES_H
 #define BRAID_TRANSFORMS_KERNELS_LANES_H
 
+#include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/ImplicitLocOpBuilder.h"
 
 namespace mlir::braid::kernels {

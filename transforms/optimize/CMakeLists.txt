@@ -27,6 +27,7 @@ add_braid_library(BraidOptimize
   MLIRComplexDialect
   MLIRDataLayoutInterfaces
   MLIRDialectUtils
+  MLIRFunctionInterfaces
   MLIRIR
   MLIRLinalgDialect
   MLIRLoopLikeInterface
