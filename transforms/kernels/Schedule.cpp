@@ -32,7 +32,8 @@ std::optional<int64_t> Schedule::getPanelRowBytes(const Kernel &kernel) const {
   }
   if (bytes == 0 || bytes > maxPanelBytes)
     return std::nullopt;
-  for (int64_t loop : llvm::drop_begin(kernel.getLoopsIn(kernel.reductions))) {
+  SmallVector<int64_t> reductions = kernel.getLoopsIn(kernel.reductions);
+  for (int64_t loop : llvm::drop_begin(reductions)) {
     if (kernel.extents[loop] < 0 ||
         kernel.extents[loop] > maxPanelBytes / bytes)
       return std::nullopt;
