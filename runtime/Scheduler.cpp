@@ -130,7 +130,8 @@ static void runParts(void (*body)(void *, int64_t, int64_t), void *context,
     return count / numParts * part + std::min(part, count % numParts);
   };
   tsan::release(context);
-  tsan::beginIgnoring();
+  void *fiber = tsan::getFiber();
+  tsan::leave();
   // While it waits, this thread must not start a task that may block.
   tbb::this_task_arena::isolate([&] {
     // A thread gets the same part each time, which its cache may still hold.
@@ -145,7 +146,7 @@ static void runParts(void (*body)(void *, int64_t, int64_t), void *context,
         },
         tbb::static_partitioner());
   });
-  tsan::endIgnoring();
+  tsan::enter(fiber);
   tsan::acquire(&numParts);
 }
 
