@@ -56,5 +56,5 @@ TEST(RandomPrograms, CostLessThanUnderUpstream) {
 }
 
 TEST(RandomPrograms, CostLessWhenOptimized) {
-  expectLessThan(Rival::Unoptimized, 3, 3);
+  expectLessThan(Rival::Unoptimized, 4, 4);
 }
