@@ -124,6 +124,17 @@ void braidRun(int32_t numThreads, void (*entry)(void *), void *argument) {
 
 int64_t braidNumThreads() { return tbb::this_task_arena::max_concurrency(); }
 
+/// Not inlined, so that ThreadSanitizer can tell the body from oneTBB's code.
+__attribute__((noinline)) static void
+runPart(void (*body)(void *, int64_t, int64_t), void *context, int64_t begin,
+        int64_t end, void *loop) {
+  tsan::beginTask();
+  tsan::acquire(context);
+  body(context, begin, end);
+  tsan::release(loop);
+  tsan::endTask();
+}
+
 static void runParts(void (*body)(void *, int64_t, int64_t), void *context,
                      int64_t count, int64_t numParts) {
   auto getBound = [&](int64_t part) {
@@ -138,11 +149,7 @@ static void runParts(void (*body)(void *, int64_t, int64_t), void *context,
     tbb::parallel_for(
         int64_t{0}, numParts,
         [&](int64_t part) {
-          tsan::beginTask();
-          tsan::acquire(context);
-          body(context, getBound(part), getBound(part + 1));
-          tsan::release(&numParts);
-          tsan::endTask();
+          runPart(body, context, getBound(part), getBound(part + 1), &numParts);
         },
         tbb::static_partitioner());
   });
