@@ -113,9 +113,8 @@ std::optional<KernelEffects> KernelReader::read(gpu::LaunchFuncOp launch) {
   if (isNew)
     entry->second = readKernel(kernel);
   // Where the body leaves a doubt, the user's word counts.
-  if (std::optional<KernelEffects> stated = readAttribute(launch);
-      stated && !entry->second.isComplete())
-    return stated;
+  if (!entry->second.isComplete())
+    return readAttribute(launch).value_or(entry->second);
   return entry->second;
 }
 
