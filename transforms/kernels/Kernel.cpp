@@ -14,8 +14,6 @@ using namespace mlir;
 using namespace mlir::braid;
 using namespace mlir::braid::kernels;
 
-static constexpr int64_t maxLoops = 16;
-
 /// The body is emitted by recursion.
 static constexpr unsigned maxValues = 2000;
 

@@ -8,6 +8,9 @@ namespace mlir::braid::kernels {
 /// A set of the loops of one `linalg` op, a bit for each.
 using LoopSet = uint64_t;
 
+/// An op with more is neither fused nor scheduled.
+constexpr int64_t maxLoops = 16;
+
 inline LoopSet only(int64_t loop) { return loop < 0 ? 0 : LoopSet{1} << loop; }
 
 /// A constant plus a multiple of each loop's index. It wraps as `index` does.

@@ -4,7 +4,6 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/Interfaces/DataLayoutInterfaces.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -163,9 +162,7 @@ void LoopNest::allocatePanels() {
   for (int64_t loop : llvm::drop_begin(reductions))
     rows *= kernel.extents[loop];
   for (Value load : kernel.getPanelLoads(schedule.vectorLoop)) {
-    int64_t bytes =
-        rows * schedule.getCopies(kernel.getLoops(load)) * schedule.width *
-        static_cast<int64_t>(DataLayout().getTypeSize(load.getType()));
+    int64_t bytes = rows * schedule.getStepBytes(kernel, load);
     panels.emplace_back(
         load, LLVM::AllocaOp::create(
                   builder, builder.getType<LLVM::LLVMPointerType>(),

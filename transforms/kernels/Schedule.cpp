@@ -16,6 +16,11 @@ int64_t Schedule::getCopies(LoopSet loops) const {
   return copies;
 }
 
+int64_t Schedule::getStepBytes(const Kernel &kernel, Value load) const {
+  return getCopies(kernel.getLoops(load)) * width *
+         static_cast<int64_t>(DataLayout().getTypeSize(load.getType()));
+}
+
 std::optional<int64_t> Schedule::getPanelRowBytes(const Kernel &kernel) const {
   LoopSet inside = 0;
   for (int64_t loop : llvm::reverse(order)) {
@@ -27,8 +32,7 @@ std::optional<int64_t> Schedule::getPanelRowBytes(const Kernel &kernel) const {
   for (Value load : kernel.getPanelLoads(vectorLoop)) {
     if (kernel.getLoops(load) & inside)
       return std::nullopt;
-    bytes += getCopies(kernel.getLoops(load)) * width *
-             static_cast<int64_t>(DataLayout().getTypeSize(load.getType()));
+    bytes += getStepBytes(kernel, load);
   }
   if (bytes == 0 || bytes > maxPanelBytes)
     return std::nullopt;

@@ -43,6 +43,8 @@ struct Schedule {
   }
   /// How many copies one step has of a value that depends on `loops`.
   int64_t getCopies(LoopSet loops) const;
+  /// The bytes of all vectors that one step has of `load`.
+  int64_t getStepBytes(const Kernel &kernel, Value load) const;
 
   /// The bytes of all panels for one iteration of the first reduction, if the
   /// loops inside `vectorLoop` can share them.

@@ -88,7 +88,7 @@ static bool isStaticTensor(Value value) {
 
 bool optimize::hasMovableBody(linalg::LinalgOp op) {
   auto generic = dyn_cast<linalg::GenericOp>(op.getOperation());
-  if (!op.hasPureTensorSemantics() || op.getNumLoops() > 16 ||
+  if (!op.hasPureTensorSemantics() || op.getNumLoops() > kernels::maxLoops ||
       (generic && generic.getLibraryCall()))
     return false;
   for (Type type : op->getOperandTypes())
