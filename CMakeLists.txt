@@ -1,4 +1,4 @@
-# Bazel is the main build. docs/cmake.md describes this one.
+# Bazel is the main build. docs/guides/cmake.md describes this one.
 
 cmake_minimum_required(VERSION 3.20)
 

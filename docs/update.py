@@ -22,11 +22,11 @@ def main() -> int:
     pages["passes.md"] = "\n".join(["# Passes\n", *(parts[name] for name in sorted(parts))])
     stale = False
     for name, text in pages.items():
-        page = Path(os.environ["BUILD_WORKSPACE_DIRECTORY"], "docs", name)
+        page = Path(os.environ["BUILD_WORKSPACE_DIRECTORY"], "docs/reference", name)
         if "--check" not in sys.argv:
             page.write_text(NOTICE + text)
         elif page.read_text() != NOTICE + text:
-            print(f"docs/{name} is stale; run ./bazelw run //docs:update", file=sys.stderr)
+            print(f"docs/reference/{name} is stale; run ./bazelw run //docs:update", file=sys.stderr)
             stale = True
     return int(stale)
 

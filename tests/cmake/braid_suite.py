@@ -34,7 +34,7 @@ FILES = {
     "%heat": "examples/heat.mlir",
     "%life": "examples/life.mlir",
     "%readme": "README.md",
-    "%reference": "docs/ops.md",
+    "%reference": "docs/reference/ops.md",
     "%solve": "examples/solve.mlir",
     "%system": "examples/solve.txt",
 }

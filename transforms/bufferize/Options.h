@@ -5,7 +5,7 @@
 
 namespace mlir::braid {
 
-/// Upstream's options and hooks, and Braid's own. See docs/migration.md.
+/// Upstream's options and hooks, and Braid's own. See docs/guides/migration.md.
 struct BufferizeOptions : bufferization::BufferizationOptions {
   /// The defaults of `--braid-bufferize`: function boundaries are bufferized,
   /// with identity layouts.

@@ -46,8 +46,8 @@ def BufferizePass : BufferizerPass<"braid-bufferize", ""> {
     By default, any op with `BufferizableOpInterface` takes part, and any other
     op on tensors is an error. A function that outside code can call borrows its
     arguments and gives its results to the caller, all with identity layouts.
-    Run on a function, the pass changes only its body. See docs/bufferization.md,
-    and for the options docs/migration.md.
+    Run on a function, the pass changes only its body. See docs/guides/bufferization.md,
+    and for the options docs/guides/migration.md.
   }];
   // Released code initializes the first two by position.
   let options = reporting # [
@@ -109,7 +109,7 @@ def BufferizePreparePass : BufferizerPass<"braid-bufferize-prepare"> {
   let description = [{
     The five stages, run in turn, do what `--braid-bufferize` does. They are for
     working on the bufferizer: the IR between them may change in any release.
-    See docs/bufferizer-stages.md.
+    See docs/internals/bufferizer-stages.md.
   }];
 }
 

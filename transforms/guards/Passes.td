@@ -8,7 +8,7 @@ def LowerGuardsPass : Pass<"braid-lower-guards"> {
     level deeper, and the pass takes linear time. A loop around a check carries
     the status and tests it; for that an `scf.for` becomes an `scf.while`. A
     tensor that a check gives to its guard shares a result or carried value with
-    its next version, so that it still bufferizes in place. See docs/guards.md.
+    its next version, so that it still bufferizes in place. See docs/guides/guards.md.
   }];
   let dependentDialects = [
     "::mlir::arith::ArithDialect",

@@ -7,7 +7,7 @@ def OptimizePass : Pass<"braid-optimize", "::mlir::ModuleOp"> {
     an op into its readers where computing it again costs less than storing it.
     Each op that is left gets a schedule: an order of loops, tiles and a vector
     loop, which `--braid-to-llvm` carries out. Without `fast-math` every result
-    keeps its bits. See docs/optimization.md.
+    keeps its bits. See docs/guides/optimization.md.
   }];
   let dependentDialects = [
     "::mlir::arith::ArithDialect",

@@ -7,7 +7,7 @@ def PlanMemoryPass : Pass<"braid-plan-memory", "::mlir::ModuleOp"> {
     removes its `memref.dealloc`. Buffers that are never alive together share
     memory, through loops, branches, private callees, tasks and GPU tokens. What
     escapes or has no bound on its size stays an allocation. It takes the output
-    of any bufferizer. See docs/memory.md.
+    of any bufferizer. See docs/guides/memory.md.
   }];
   let dependentDialects = [
     "::mlir::arith::ArithDialect",

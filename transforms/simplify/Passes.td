@@ -6,7 +6,7 @@ def BraidCanonicalizePass : Pass<"braid-canonicalize"> {
     Replaces `--canonicalize`. Of upstream's patterns and folders for `linalg`,
     `memref`, `scf`, `tensor` and `vector` it runs those that Braid's random
     test covers, and of those for `bufferization` none. Any other dialect's run
-    as usual. See docs/simplification.md.
+    as usual. See docs/guides/simplification.md.
   }];
   let options = [
     Option<"remarks", "remarks", "bool", "false",
