@@ -26,7 +26,9 @@ def main() -> int:
         if "--check" not in sys.argv:
             page.write_text(NOTICE + text)
         elif page.read_text() != NOTICE + text:
-            print(f"docs/reference/{name} is stale; run ./bazelw run //docs:update", file=sys.stderr)
+            print(
+                f"docs/reference/{name} is stale; run ./bazelw run //docs:update", file=sys.stderr
+            )
             stale = True
     return int(stale)
 

@@ -1,4 +1,5 @@
-// The C interface of the array intrinsics. docs/guides/arrays.md gives their meanings.
+// The C interface of the array intrinsics. docs/guides/arrays.md gives their
+// meanings.
 //
 // Each function takes its result first, which must not overlap an operand, and
 // the source position last. An absent operand is null, and a scalar has rank

@@ -191,7 +191,7 @@ TEST_F(InlineTest, BudgetBindsAnyPolicy) {
 
 TEST_F(InlineTest, PlanningChangesNothing) {
   using namespace inlining;
-  define("shared", "private", {"a", "b"});
+  define("shared", "private", {"a", "b", "e", "f"});
   define("once", "private", {"c", "d"});
   define("main", "public", {"@shared", "@once", "@shared", "@main"});
   ASSERT_NO_FATAL_FAILURE(parse());

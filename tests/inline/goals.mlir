@@ -35,7 +35,8 @@ func.func @large(%v0: f32) -> f32 {
   %v5 = math.sin %v4 : f32
   %v6 = math.sin %v5 : f32
   %v7 = math.sin %v6 : f32
-  return %v7 : f32
+  %v8 = math.sin %v7 : f32
+  return %v8 : f32
 }
 
 func.func @cold(%v0: f32) -> f32 attributes {passthrough = ["cold"]} {

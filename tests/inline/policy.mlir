@@ -17,20 +17,11 @@ func.func @ordinary(%x: i32) -> i32 {
   return %0 : i32
 }
 
-// CHECK-LABEL: func @constant_argument
-// CHECK-NOT: call
-func.func @constant_argument(%x: i32) -> i32 {
-  %c = arith.constant 5 : i32
-  // expected-remark @+1 {{inlined call to @three (cost 3, allowance 4): the call is in a loop or has constant arguments}}
-  %0 = call @three(%x, %c) : (i32, i32) -> i32
-  return %0 : i32
-}
-
 // CHECK-LABEL: func @in_loop
 // CHECK-NOT: call
 func.func @in_loop(%x: i32) -> i32 {
   %0 = scf.for %i = %x to %x step %x iter_args(%a = %x) -> i32 : i32 {
-    // expected-remark @+1 {{inlined call to @three (cost 3, allowance 8)}}
+    // expected-remark @+1 {{inlined call to @three (cost 3, allowance 5): the call is hot, or the callee has an inline hint}}
     %1 = func.call @three(%a, %i) : (i32, i32) -> i32
     scf.yield %1 : i32
   }
@@ -42,7 +33,7 @@ func.func @in_loop(%x: i32) -> i32 {
 func.func @in_cycle_of_blocks(%x: i32, %again: i1) -> i32 {
   cf.br ^loop(%x : i32)
 ^loop(%a: i32):
-  // expected-remark @+1 {{inlined call to @three (cost 3, allowance 8)}}
+  // expected-remark @+1 {{inlined call to @three (cost 3, allowance 5): the call is hot, or the callee has an inline hint}}
   %0 = call @three(%a, %x) : (i32, i32) -> i32
   cf.cond_br %again, ^loop(%0 : i32), ^exit
 ^exit:
@@ -122,7 +113,9 @@ func.func private @large(%x: i32) -> i32 {
   %0 = arith.muli %x, %x : i32
   %1 = arith.xori %0, %x : i32
   %2 = arith.subi %1, %x : i32
-  return %2 : i32
+  %3 = arith.muli %2, %1 : i32
+  %4 = arith.xori %3, %0 : i32
+  return %4 : i32
 }
 
 // CHECK-LABEL: func @becomes_last_use

@@ -6,11 +6,14 @@ limited by their static cost, and all others by a global supply of fuel.
 """
 
 import random
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 MAX_COST = 200
+REPLACEABLE = ["weak", "linkonce"]
+
 PRELUDE = """
 memref.global "private" @trace : memref<i64> = dense<1>
 memref.global "private" @fuel : memref<i64> = dense<0>
@@ -257,8 +260,9 @@ def define(rng: random.Random, functions: list[Function], position: int) -> str:
     function = functions[position]
     visibility = "private " if rng.random() < 0.85 else ""
     if visibility and function.dialect == "llvm":
-        marks.append('sym_visibility = "private"')
-        visibility = ""
+        linkage = rng.choice(["", "internal", "private", "linkonce_odr", "weak_odr", *REPLACEABLE])
+        marks += [] if linkage else ['sym_visibility = "private"']
+        visibility = f"{linkage} "
     header = f"{function.dialect}.func {visibility}@{function.name}(%x: i64) -> i64"
     return "\n".join([f"{header} attributes {{{', '.join(marks)}}} {{", *body.lines, "}"])
 
@@ -292,3 +296,13 @@ def generate(seed: int, graphs: int) -> str:
                 f"vector.print %out_{name} : i64",
             ]
     return "\n".join([*parts, *main, "func.return", "}", ""])
+
+
+def link(program: str) -> str:
+    """Does what a linker may: puts another body in the place of each replaceable one."""
+    return re.sub(
+        rf"llvm\.func (?:{'|'.join(REPLACEABLE)}) @(\w+)",
+        r"""llvm.func @\1(%x: i64) -> i64 { llvm.return %x : i64 }
+        llvm.func internal @replaced_\1""",
+        program,
+    )

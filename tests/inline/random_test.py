@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from random_calls import generate
+from random_calls import generate, link
 
 ROOT = Path(os.environ["BRAID_RUNFILES"])
 STOCK = ROOT / "../llvm-project/mlir"
@@ -21,6 +21,7 @@ OPTIONS = [
     "max-cost=400 max-growth=4",
     "default-pipeline=cse,canonicalize max-depth=3",
     "inlining-threshold=150 max-iterations=2",
+    "goal=size",
 ]
 
 
@@ -41,7 +42,7 @@ def execute(program: str) -> str:
     libs = [next(folder.glob(f"libmlir_{n}.so*")) for n in ("c_runner_utils", "async_runtime")]
     command = [str(STOCK / "mlir-runner"), "-O0", "--entry-point-result=void"]
     command += [f"--shared-libs={lib.resolve()}" for lib in libs]
-    return pipe(command, pipe([str(STOCK / "mlir-opt"), *LOWERING.split()], program))
+    return pipe(command, pipe([str(STOCK / "mlir-opt"), *LOWERING.split()], link(program)))
 
 
 def check(program: str, options: str) -> None:
@@ -55,6 +56,9 @@ def check(program: str, options: str) -> None:
         plain = pipe([str(STOCK / "mlir-opt")], inlined)
         if plain != pipe([str(STOCK / "mlir-opt"), "--canonicalize"], plain):
             raise Failure("--canonicalize finds more to do")
+    for name in re.findall(r"llvm\.func (?:weak |weak_odr )(@\w+\()", program):
+        if not re.search(rf"llvm\.func \w+ {re.escape(name)}", inlined):
+            raise Failure(f"{name}) was erased, but another module may need it")
     before, after = execute(program).split(), execute(inlined).split()
     if not before or before != after:
         raise Failure(f"printed {after}, but {before} before inlining")

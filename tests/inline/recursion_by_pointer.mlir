@@ -1,5 +1,8 @@
-// RUN: braid-opt %s --braid-inline="max-iterations=16 remarks" 2>%t | FileCheck %s
+// RUN: braid-opt %s --braid-inline="max-iterations=16 remarks specialize=false" 2>%t | FileCheck %s
 // RUN: FileCheck %s --check-prefix=REMARK < %t
+
+// RUN: braid-opt %s --braid-inline=max-iterations=16 | grep -c vector.print | FileCheck %s --check-prefix=BOUNDED
+// BOUNDED: {{^[23]$}}
 
 // No call names its own function, but each copy of @self brings another call.
 llvm.func @self(%f: !llvm.ptr) {

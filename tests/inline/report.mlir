@@ -8,6 +8,7 @@
 // STATS-NEXT: (S) 2 calls-copied
 // STATS-NEXT: (S) 1 calls-moved
 // STATS-NEXT: (S) 1 calls-kept
+// STATS-NEXT: (S) 0 calls-redirected
 // STATS-NEXT: (S) 2 functions-erased
 // STATS-NEXT: (S) 2 simplifications
 // STATS-NEXT: (S) 15 ops-before

@@ -84,7 +84,7 @@ llvm.func @dialects_have_their_say() attributes {personality = @personality} {
     func.call @nothing() : () -> ()
     omp.terminator
   }
-  // expected-remark @+1 {{'llvm.invoke' has control flow of its own}}
+  // expected-remark @+1 {{inlined call to @empty}}
   llvm.invoke @empty() to ^done unwind ^caught : () -> ()
 ^caught:
   %0 = llvm.landingpad cleanup : !llvm.struct<(ptr, i32)>
@@ -105,24 +105,4 @@ func.func @own_result() {
   // The simplifier erases this block, so no remark is left to make.
   %r = call @identity(%r) : (i32) -> i32
   cf.br ^dead
-}
-
-func.func @either(%c: i1, %x: i32, %y: i32) -> i32 {
-  cf.cond_br %c, ^first, ^second
-^first:
-  %sum = arith.addi %x, %y : i32
-  return %sum : i32
-^second:
-  return %y : i32
-}
-
-func.func @in_scope(%c: i1, %x: i32, %size: index) {
-  memref.alloca_scope {
-    %m = memref.alloca(%size) : memref<?xi32>
-    // expected-remark @+1 {{upstream cannot lower the callee's blocks within 'memref.alloca_scope'}}
-    %r = func.call @either(%c, %x, %x) : (i1, i32, i32) -> i32
-    "app.use"(%r, %m) : (i32, memref<?xi32>) -> ()
-  }
-  "app.end"() : () -> ()
-  return
 }

@@ -2,16 +2,22 @@ add_braid_pass_declarations(Inline)
 
 add_braid_library(BraidInlineCore
   AffineRules.cpp
+  Budget.cpp
   CallGraph.cpp
   CallOrder.cpp
   CallRewriter.cpp
   CallSiteLocations.cpp
+  Costs.cpp
   DirectCalls.cpp
+  Exceptions.cpp
   Inliner.cpp
   Legality.cpp
+  Likelihood.cpp
   Linkage.cpp
+  LlvmFolding.cpp
   Planner.cpp
   Report.cpp
+  Specializer.cpp
   StackMemory.cpp
 
   BRAID_LIBS
@@ -26,6 +32,7 @@ add_braid_library(BraidInlineCore
   MLIRControlFlowInterfaces
   MLIRDataLayoutInterfaces
   MLIRFuncDialect
+  MLIRFunctionInterfaces
   MLIRIR
   MLIRLLVMDialect
   MLIRLoopLikeInterface

@@ -1,7 +1,8 @@
 #include "braid/transforms/inline/CallGraph.h"
 
-#include "braid/transforms/support/Loops.h"
+#include "braid/transforms/inline/Likelihood.h"
 #include "braid/transforms/support/Walk.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/ADT/BitVector.h"
@@ -124,15 +125,18 @@ static void walkBody(BlockRange blocks, Nesting nesting, bool isInNestedTable,
                      Fn &&visit) {
   if (blocks.empty())
     return;
-  SmallPtrSet<Block *, 4> looping = findBlocksInLoops(*blocks.begin());
+  BlockLikelihoods likelihoods(*blocks.begin());
   for (Block &block : blocks) {
-    Nesting here = {nesting.regions, nesting.loops + looping.contains(&block)};
+    Nesting here = {nesting.regions,
+                    nesting.loops + likelihoods.isInLoop(&block),
+                    nesting.likelihood * likelihoods.lookup(&block)};
     for (Operation &op : block) {
       prefetchAfter(&op);
       visit(&op, here, isInNestedTable);
       for (Region &region : op.getRegions())
         walkBody(region,
-                 {here.regions + 1, here.loops + isa<LoopLikeOpInterface>(op)},
+                 {here.regions + 1, here.loops + isa<LoopLikeOpInterface>(op),
+                  here.likelihood},
                  isInNestedTable || op.hasTrait<OpTrait::SymbolTable>(), visit);
     }
   }
@@ -157,14 +161,14 @@ void CallGraph::summarize(Function &function) {
     if (CallOpInterface call = asVisibleCall(op, isInNestedTable)) {
       callee = resolveCall(call);
       summary.calls.push_back({call, callee, nesting});
-      summary.cost += kCallCost;
       summary.hasIndirectCalls |= isa<Value>(call.getCallableForCallee());
       if (callee)
         summary.references.push_back(callee);
-    } else if (!op->hasTrait<OpTrait::ConstantLike>() &&
-               !op->hasTrait<OpTrait::IsTerminator>()) {
-      ++summary.cost;
     }
+    summary.cost += getCost(op);
+    summary.hasLabels |= isa<LLVM::BlockTagOp>(op);
+    if (isa<LLVM::LandingpadOp>(op))
+      summary.exceptionType = op->getResult(0).getType();
     summary.namesSymbols |=
         visitReferences(op, function.table, [&](Function &target) {
           if (&target == callee) {
@@ -255,9 +259,14 @@ void CallGraph::noteInlining(Function &caller, const CallSite &site,
                              Function &callee, int64_t growth) {
   assert(callee.summary.released.empty() && "the callee needs a refresh");
   BodySummary &summary = caller.summary;
-  llvm::append_range(summary.references, callee.summary.references);
-  for (Function *target : callee.summary.references)
+  // The caller may take over an attribute, such as the personality.
+  for (Function *target : llvm::concat<Function *>(
+           callee.summary.references, callee.attributeReferences)) {
+    summary.references.push_back(target);
     ++target->uses;
+  }
+  if (!summary.exceptionType)
+    summary.exceptionType = callee.summary.exceptionType;
   if (site.callee) {
     summary.released.push_back(site.callee);
     release(*site.callee);
@@ -265,6 +274,27 @@ void CallGraph::noteInlining(Function &caller, const CallSite &site,
   summary.hasIndirectCalls |= callee.summary.hasIndirectCalls;
   summary.ops += growth;
   opCount += growth;
+}
+
+Function &CallGraph::addVariant(const Function &original, Operation *copy) {
+  Function &function = functions.emplace_back();
+  function.index = functions.size() - 1;
+  function.name = symbolTables.getSymbolTable(original.table)
+                      .insert(copy, std::next(original.op->getIterator()));
+  function.isDiscardable = true;
+  describe(function, cast<CallableOpInterface>(copy), original.table);
+  functionOf[copy] = &function;
+  ++opCount;
+  refresh(function);
+  return function;
+}
+
+void CallGraph::redirect(Function &caller, CallSite &site, Function &callee) {
+  site.call.setCalleeFromCallable(FlatSymbolRefAttr::get(callee.name));
+  caller.summary.references.push_back(&callee);
+  ++callee.uses;
+  caller.summary.released.push_back(site.callee);
+  release(*std::exchange(site.callee, &callee));
 }
 
 void CallGraph::erase(Function &function, State state) {

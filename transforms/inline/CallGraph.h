@@ -6,6 +6,7 @@
 #ifndef BRAID_TRANSFORMS_INLINE_CALLGRAPH_H
 #define BRAID_TRANSFORMS_INLINE_CALLGRAPH_H
 
+#include "braid/transforms/inline/Costs.h"
 #include "braid/transforms/inline/Linkage.h"
 #include "braid/transforms/support/SymbolReferences.h"
 #include "mlir/IR/SymbolTable.h"
@@ -23,13 +24,19 @@ using BlockRange = iterator_range<Region::iterator>;
 inline constexpr StringLiteral kNoInline = "no_inline";
 inline constexpr StringLiteral kAlwaysInline = "always_inline";
 
-/// A call costs more than other ops, since copies of it invite more copies.
-inline constexpr uint64_t kCallCost = 4;
+/// How often a loop is taken to run.
+inline constexpr float kTrips = 8;
 
 /// How many regions, and how many loops, lie between an op and its function.
 struct Nesting {
   unsigned regions = 0;
   unsigned loops = 0;
+  /// How likely the op is to run, on one iteration of its loops.
+  float likelihood = 1;
+
+  bool isCold() const { return likelihood == 0; }
+  /// How often the op is expected to run in one call of its function.
+  float getFrequency() const { return likelihood * (loops ? kTrips : 1); }
 };
 
 struct CallSite {
@@ -54,6 +61,11 @@ struct BodySummary {
   unsigned depth = 0;
   bool hasIndirectCalls = false;
   bool namesSymbols = false;
+  /// Whether the address of a block is taken.
+  bool hasLabels = false;
+  /// The type of its landing pads, on which they all have to agree.
+  Type exceptionType;
+  mutable ForecastCache forecasts;
 };
 
 enum class State : uint8_t { Kept, MovedIntoCaller, ErasedUnused };
@@ -89,6 +101,9 @@ struct Function {
   bool mayRecur = false;
   /// Every cycle of calls has such a function. It is never copied.
   bool cutsCycle = false;
+
+  /// How often it is expected to run, if each entry point runs once.
+  float frequency = 1;
 
   BodySummary summary;
   /// The functions that the attributes of `op` name.
@@ -129,6 +144,12 @@ public:
   /// of `site`. Comes before the rewrite.
   void noteInlining(Function &caller, const CallSite &site, Function &callee,
                     int64_t growth);
+
+  /// Inserts `copy`, a private variant of `original`, under a name of its own.
+  Function &addVariant(const Function &original, Operation *copy);
+
+  /// Makes `site`, of `caller`, call `callee` instead.
+  void redirect(Function &caller, CallSite &site, Function &callee);
 
   /// Reads `function` again after its body has changed.
   void refresh(Function &function);

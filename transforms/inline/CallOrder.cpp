@@ -88,7 +88,24 @@ static void cutCycles(ArrayRef<Node *> postOrder) {
   }
 }
 
-CallOrder mlir::braid::inlining::orderCalls(CallGraph &graph) {
+/// A call that closes a cycle adds nothing.
+static void estimateFrequencies(ArrayRef<Function *> topDown, size_t count) {
+  // Over a long chain of calls, the product would mean nothing.
+  constexpr float kMost = 1e4;
+  std::vector<float> incoming(count);
+  for (Function *function : topDown) {
+    bool isEntry = !function->isDiscardable || function->isAddressTaken;
+    function->frequency =
+        std::clamp(incoming[function->index] + isEntry, 1.0F, kMost);
+    for (const CallSite &site : function->summary.calls)
+      if (site.callee)
+        incoming[site.callee->index] +=
+            function->frequency * site.nesting.getFrequency();
+  }
+}
+
+CallOrder mlir::braid::inlining::orderCalls(CallGraph &graph,
+                                            uint64_t largeCost) {
   std::vector<Node> nodes(graph.getFunctions().size());
   Node start;
   for (auto [node, function] : llvm::zip_equal(nodes, graph.getFunctions())) {
@@ -109,11 +126,20 @@ CallOrder mlir::braid::inlining::orderCalls(CallGraph &graph) {
   std::vector<Node *> postOrder = getPostOrder(start);
   for (Node *node : llvm::reverse(postOrder))
     order.topDown.push_back(node->function);
+  estimateFrequencies(order.topDown, nodes.size());
 
   bool hasCycles = markCycles(start);
+  // A cut costs nothing at a function that is too large to copy anyway.
+  for (Node *node : postOrder)
+    if (Function *function = node->function; function->mayRecur &&
+                                             !function->isAlwaysInline &&
+                                             function->summary.cost > largeCost)
+      function->cutsCycle = true;
   markPointerCycles(start);
+  for (Node *node : postOrder)
+    llvm::erase_if(node->callees, isNeverCopied);
   if (hasCycles)
-    cutCycles(postOrder);
+    cutCycles(getPostOrder(start));
   for (Node *node : postOrder)
     llvm::erase_if(node->callees, isNeverCopied);
   if (hasCycles)

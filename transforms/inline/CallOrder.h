@@ -16,10 +16,11 @@ struct CallOrder {
   std::vector<SmallVector<Function *, 1>> levels;
 };
 
-/// Orders the functions, and sets their `mayRecur` and `cutsCycle`. A function
-/// that cuts a cycle goes on doing so for as long as it is in one, or else each
-/// iteration would unroll the cycle from a new place.
-CallOrder orderCalls(CallGraph &graph);
+/// Orders the functions, and sets their `frequency`, `mayRecur` and
+/// `cutsCycle`. A function that cuts a cycle goes on doing so for as long as it
+/// is in one, or else each iteration would unroll the cycle from a new place.
+/// Cycles are first cut at the functions that cost more than `largeCost`.
+CallOrder orderCalls(CallGraph &graph, uint64_t largeCost);
 
 } // namespace mlir::braid::inlining
 

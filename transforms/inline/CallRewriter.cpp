@@ -1,5 +1,6 @@
 #include "braid/transforms/inline/CallRewriter.h"
 
+#include "braid/transforms/inline/Exceptions.h"
 #include "braid/transforms/inline/StackMemory.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -109,6 +110,8 @@ private:
   /// From the callee's arguments, and from all of a body that is copied.
   IRMapping mapping;
   SmallVector<Operation *, 0> standIns;
+  /// The slots of the arguments that are passed by value.
+  SmallVector<Value, 0> copies;
   /// The terminator of a flat body, which is on its way out.
   Operation *flatReturn = nullptr;
 };
@@ -133,7 +136,8 @@ void CallRewriter::Step::passArguments() {
     DictionaryAttr attrs = getAttrsAt(allAttrs, position, call.getContext());
     Value value = convert(operand.get(), argument.getType());
     if (copy != stack.copies.end() && copy->position == position) {
-      value = copyByValue(builder, call.getLoc(), value, *copy++, stack.frame);
+      value = copyByValue(builder, call.getLoc(), value, *copy++, stack);
+      copies.push_back(value);
       NamedAttrList rest(attrs);
       rest.erase("llvm.byval");
       attrs = rest.getDictionary(call.getContext());
@@ -254,11 +258,11 @@ bool CallRewriter::Step::joinBlocks(Block &entry, Block *continuation) {
     result.replaceAllUsesWith(
         passResult(continuation->addArgument(type, call.getLoc()),
                    result.getResultNumber()));
-  Block *bypass = placement.stack.restoresStack
+  Block *bypass = placement.stack.restoresStack || !copies.empty()
                       ? nullptr
                       : findForwardingTarget(*continuation);
-  for (Block *exit : placement.exits)
-    hooks.handleTerminator(mapping.lookupOrDefault(exit)->getTerminator(),
+  for (Operation *exit : placement.exits)
+    hooks.handleTerminator(mapping.lookupOrDefault(exit),
                            bypass ? bypass : continuation);
 
   Block *head = call->getBlock();
@@ -269,10 +273,18 @@ bool CallRewriter::Step::joinBlocks(Block &entry, Block *continuation) {
 }
 
 OpenCall CallRewriter::Step::run(function_ref<void(BlockRange)> inspect) {
+  inheritPersonality(call, callee);
   if (placement.needsWrapper)
     wrapInRegion(call);
+  std::optional<Unwinder> unwinder;
+  if (isInvoke(call))
+    unwinder.emplace(call);
   // This may replace block arguments, so it comes before any value is noted.
-  Block *continuation = placement.isFlat ? nullptr : splitAfter(call);
+  // After an invoke it moves just the branch, and replaces none.
+  Block *continuation = nullptr;
+  if (!placement.isFlat)
+    continuation = unwinder ? call->getBlock()->splitBlock(call->getNextNode())
+                            : splitAfter(call);
   builder.setInsertionPoint(call);
   Value savedStack;
   if (placement.stack.restoresStack)
@@ -281,17 +293,22 @@ OpenCall CallRewriter::Step::run(function_ref<void(BlockRange)> inspect) {
 
   BlockRange blocks = insertBody();
   adaptBody(blocks);
+  if (unwinder)
+    unwinder->convertCalls(placement.unwinding, mapping);
   inspect(blocks);
+  if (unwinder)
+    unwinder->connect(placement.unwinding, mapping);
 
   OpenCall open = {call};
   if (placement.isFlat)
     open.terminator = joinFlat(*blocks.begin());
   else
     open.isBypassed = joinBlocks(*blocks.begin(), continuation);
-  if (savedStack) {
-    builder.setInsertionPoint(call);
+  builder.setInsertionPoint(call);
+  for (Value slot : copies)
+    releaseCopy(builder, slot, placement.stack);
+  if (savedStack)
     restoreStack(builder, savedStack);
-  }
   return open;
 }
 

@@ -25,6 +25,8 @@ enum class Reason : uint8_t {
   OverThreshold,
   TooCostly,
   Grows,
+  ColdCall,
+
   PolicyDeclined,
   TooDeep,
   OverBudget,
@@ -41,7 +43,8 @@ enum class Reason : uint8_t {
   OutOfScope,
   UnknownTerminator,
   ExitInNestedRegion,
-  BlocksInScope,
+  OtherPersonality,
+  CannotUnwind,
   ArgumentPassing,
   RequiredTailCall,
   StackTooLarge,
@@ -83,6 +86,8 @@ struct StackPlan {
   SmallVector<ByValueArgument, 0> copies;
   /// What those add to the frame.
   uint64_t bytes = 0;
+  /// Whether the slots get lifetime markers.
+  bool marksLives = false;
   /// Whether other allocations remain, to be released after the body.
   bool restoresStack = false;
   /// Those of them that have a fixed size, but no frame to go to.
@@ -94,24 +99,32 @@ struct StackPlan {
   SmallVector<Operation *, 0> tailCalls;
 };
 
+/// The callee's ops that must lead to the landing pad of an invoke.
+struct UnwindPlan {
+  SmallVector<Operation *, 0> calls, pads, resumes;
+};
+
 /// How the callee's body is to be fitted in at the call.
 struct Placement {
   /// Whether the body is one block whose ops simply replace the call.
   bool isFlat = false;
   /// Whether its blocks need an `scf.execute_region` around them.
   bool needsWrapper = false;
-  /// If not flat, the callee's blocks whose terminator its dialect rewrites.
-  SmallVector<Block *, 0> exits;
+  /// If not flat, the callee's terminators that its dialect rewrites.
+  SmallVector<Operation *, 0> exits;
   /// The callee's ops whose operands may stop being valid affine dimensions
   /// and symbols, outer ones first.
   SmallVector<Operation *, 0> affineOps;
   StackPlan stack;
+  UnwindPlan unwinding;
   /// An upper estimate of the ops that all of this adds to the body.
   int64_t extraOps = 0;
 };
 
-struct Decision {
+/// Whether a call is worth inlining.
+struct Appraisal {
   Verdict verdict = Reason::UnknownCallee;
+  /// What a copy of the callee adds at this call.
   uint64_t cost = 0;
   /// The cost up to which a copy is worth making at this call.
   uint64_t allowance = 0;
@@ -119,6 +132,9 @@ struct Decision {
   bool movesBody = false;
   /// The ops that the caller gains.
   int64_t growth = 0;
+};
+
+struct Decision : Appraisal {
   Placement placement;
 };
 

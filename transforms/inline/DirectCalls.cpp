@@ -25,12 +25,14 @@ void populateDirectCallPatterns(RewritePatternSet &patterns) {
 }
 
 /// Returns the address that was called, if `call` is now direct.
-static Operation *makeDirect(LLVM::CallOp call, CallGraph &graph,
+template <typename CallOpTy>
+static Operation *makeDirect(CallOpTy call, CallGraph &graph,
                              Operation *table) {
   if (call.getCallee())
     return nullptr;
-  auto address =
-      call.getCalleeOperands().front().getDefiningOp<LLVM::AddressOfOp>();
+  auto address = call.getCalleeOperands()
+                     .front()
+                     .template getDefiningOp<LLVM::AddressOfOp>();
   Function *target =
       address ? graph.lookup(table, address.getGlobalNameAttr().getAttr())
               : nullptr;
@@ -39,7 +41,7 @@ static Operation *makeDirect(LLVM::CallOp call, CallGraph &graph,
   if (!callee || callee.getFunctionType() != call.getCalleeFunctionType() ||
       callee.getCConv() != call.getCConv() ||
       (isa<UnknownLoc>(call.getLoc()) &&
-       callee.getLoc()->findInstanceOf<FusedLoc>()))
+       callee.getLoc()->template findInstanceOf<FusedLoc>()))
     return nullptr;
   call.setCalleeAttr(address.getGlobalNameAttr());
   call.getCalleeOperandsMutable().erase(0);
@@ -56,10 +58,13 @@ void makeCallsDirect(CallGraph &graph, const Function &function) {
       (void)makeDirectWithAttrs(call, rewriter);
       return WalkResult::skip();
     }
+    Operation *address = nullptr;
     if (auto call = dyn_cast<LLVM::CallOp>(op))
-      if (Operation *address = makeDirect(call, graph, function.table);
-          address && address->use_empty())
-        unusedAddresses.push_back(address);
+      address = makeDirect(call, graph, function.table);
+    else if (auto invoke = dyn_cast<LLVM::InvokeOp>(op))
+      address = makeDirect(invoke, graph, function.table);
+    if (address && address->use_empty())
+      unusedAddresses.push_back(address);
     return WalkResult::advance();
   });
   for (Operation *address : unusedAddresses)

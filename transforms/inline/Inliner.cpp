@@ -8,6 +8,7 @@
 #include "braid/transforms/inline/CallOrder.h"
 #include "braid/transforms/inline/CallRewriter.h"
 #include "braid/transforms/inline/DirectCalls.h"
+#include "braid/transforms/inline/Specializer.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/Support/Debug.h"
 
@@ -35,6 +36,7 @@ private:
   LogicalResult prepare();
   LogicalResult checkSizeOfAll();
   LogicalResult iterate();
+  LogicalResult specialize();
   void moveSingleUseCallees(Function &caller);
   void copyCallees(Function &caller);
   Decision decide(const Function &caller, const CallSite &site,
@@ -87,6 +89,7 @@ OpenCall Inliner::apply(Function &caller, const CallSite &site,
     remember(function, when);
   if (callee.isAddressTaken && callee.summary.hasIndirectCalls)
     remember(&callee, iteration);
+  planner.getBudget().spend(decision, callee);
   graph.noteInlining(caller, site, callee, decision.growth);
 
   OpenCall open = rewriter.open(site.call, callee.op, decision, inspect);
@@ -182,7 +185,9 @@ LogicalResult Inliner::simplify(ArrayRef<Function *> functions) {
     if (function->isErased() || isSimplified.test(function->index))
       continue;
     changed.push_back(function);
-    ops.push_back(function->op);
+    // The canonicalizer would erase a dead block whose address is taken.
+    if (!simplifier.isCanonicalizer || !function->summary.hasLabels)
+      ops.push_back(function->op);
   }
   auto resolveIndirectCalls = [&] {
     for (Function *function : changed)
@@ -224,14 +229,14 @@ LogicalResult Inliner::prepare() {
 LogicalResult Inliner::checkSizeOfAll() {
   SmallVector<uint64_t> sizes(graph.getFunctions().size());
   uint64_t total = 0;
-  for (ArrayRef<Function *> level : orderCalls(graph).levels) {
+  for (ArrayRef<Function *> level :
+       orderCalls(graph, planner.getLargeCost()).levels) {
     for (Function *function : level) {
       uint64_t &size = sizes[function->index] = function->summary.ops;
       for (const CallSite &site : function->summary.calls)
-        if (Function *callee = site.callee;
-            callee && !callee->cutsCycle && !callee->isNoInline &&
-            !callee->isReplaceable && !site.call->hasAttr(kNoInline))
-          size += sizes[callee->index];
+        if (planner.appraise(*function, site, site.callee, iteration)
+                .verdict.inlines())
+          size += sizes[site.callee->index];
       bool stays = !function->isDiscardable || function->isAddressTaken ||
                    function->cutsCycle || function->isNoInline;
       total += stays ? size : 0;
@@ -250,16 +255,20 @@ LogicalResult Inliner::iterate() {
   uint64_t changesBefore = changes;
   LLVM_DEBUG(llvm::dbgs() << "iteration " << iteration << ", top-down, with "
                           << graph.getOpCount() << " ops\n");
-  CallOrder order = orderCalls(graph);
+  CallOrder order = orderCalls(graph, planner.getLargeCost());
   for (Function *function : order.topDown)
     if (!function->isErased())
       moveSingleUseCallees(*function);
   if (changes != changesBefore)
-    order = orderCalls(graph);
+    order = orderCalls(graph, planner.getLargeCost());
 
   LLVM_DEBUG(llvm::dbgs() << "iteration " << iteration << ", bottom-up, in "
                           << order.levels.size() << " levels\n");
   wasCopied.reset();
+  planner.getBudget().reserve(
+      order, [&](const Function &caller, const CallSite &site) {
+        return planner.appraise(caller, site, site.callee, iteration);
+      });
   for (ArrayRef<Function *> level : order.levels) {
     for (Function *function : level)
       if (!function->isErased())
@@ -268,6 +277,20 @@ LogicalResult Inliner::iterate() {
       return failure();
   }
   graph.eraseUnreachable();
+  return success();
+}
+
+/// Comes after the first iteration, when it is known which calls stay. The next
+/// ones inline what the copies call.
+LogicalResult Inliner::specialize() {
+  SmallVector<Function *> copies =
+      specializeCalls(graph, hooks, planner, report);
+  isSimplified.resize(graph.getFunctions().size());
+  wasCopied.resize(graph.getFunctions().size());
+  if (failed(simplify(copies)))
+    return failure();
+  if (!copies.empty())
+    graph.eraseUnreachable();
   return success();
 }
 
@@ -297,7 +320,7 @@ LogicalResult Inliner::run() {
     return failure();
   do {
     changes = 0;
-    if (failed(iterate()))
+    if (failed(iterate()) || (!iteration && failed(specialize())))
       return failure();
   } while (++iteration < limits.maxIterations && changes);
   explainKeptCalls();

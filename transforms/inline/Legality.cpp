@@ -1,6 +1,7 @@
 #include "braid/transforms/inline/Legality.h"
 
 #include "braid/transforms/inline/AffineRules.h"
+#include "braid/transforms/inline/Exceptions.h"
 #include "braid/transforms/inline/StackMemory.h"
 #include "braid/transforms/support/Walk.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -100,10 +101,11 @@ bool PlacementPlanner::canConvert(Type from, Type to) {
 }
 
 Obstacle PlacementPlanner::checkCall() {
-  if (call->hasTrait<OpTrait::IsTerminator>() || call->getNumRegions())
+  if ((call->hasTrait<OpTrait::IsTerminator>() && !isInvoke(call)) ||
+      call->getNumRegions())
     return Verdict(Reason::CallTransfersControl, call);
   if (!hooks.getInterfaceFor(callee->getDialect()) ||
-      !hooks.isLegalToInline(call, callee, isCloned))
+      !isLegalButForExceptions(hooks, call, callee, isCloned))
     return Verdict(Reason::DialectRefusesCall, call);
 
   // Unreachable code and graphs may do so.
@@ -167,12 +169,13 @@ Obstacle PlacementPlanner::planExit(Block &block) {
 
   if (terminator->getNumSuccessors()) {
     // A dialect may have a terminator that either branches or returns.
-    if (isOwn)
-      placement.exits.push_back(&block);
+    if (isOwn && !isInvoke(terminator))
+      placement.exits.push_back(terminator);
     return std::nullopt;
   }
 
-  if (isNamed(terminator, {"llvm.unreachable", "ub.unreachable"})) {
+  if (isNamed(terminator,
+              {"llvm.resume", "llvm.unreachable", "ub.unreachable"})) {
     // Upstream's patterns take any exit of a nested region for its yield.
     placement.isFlat = false;
     if (!isa<CallableOpInterface>(parent) ||
@@ -183,7 +186,7 @@ Obstacle PlacementPlanner::planExit(Block &block) {
 
   if (!hooks.getInterfaceFor(terminator))
     return unknown;
-  placement.exits.push_back(&block);
+  placement.exits.push_back(terminator);
   if (isReturn(terminator, isOwn)) {
     // Only the callee's own dialect has verified what is returned.
     bool fits = isOwn ? terminator->getNumOperands() == call->getNumResults()
@@ -211,9 +214,6 @@ Obstacle PlacementPlanner::planControlFlow() {
       return obstacle;
   if (placement.isFlat)
     return std::nullopt;
-
-  if (isNamed(parent, {"memref.alloca_scope"}))
-    return Verdict(Reason::BlocksInScope, parent);
 
   // An op may be limited to one block without a trait that says so.
   bool takesBlocks = !destination.hasOneBlock() ||
@@ -290,6 +290,19 @@ Obstacle PlacementPlanner::checkBody() {
   return checkRegion(body, around);
 }
 
+bool mayCopy(const InlinerInterface &hooks, CallOpInterface call,
+             const Function &callee) {
+  IRMapping none;
+  auto check = [&](Operation *op) {
+    bool isLegal = isAffineOp(op) || isKnownMovable(op) ||
+                   hooks.isLegalToInline(op, op->getParentRegion(),
+                                         /*wouldBeCloned=*/true, none);
+    return WalkResult(success(isLegal));
+  };
+  return isLegalButForExceptions(hooks, call, callee.op, /*isCloned=*/true) &&
+         !callee.body->walk(check).wasInterrupted();
+}
+
 Obstacle planPlacement(const InlinerInterface &hooks, const Function &caller,
                        CallOpInterface call, const Function &callee,
                        bool movesBody, Placement &placement) {
@@ -305,14 +318,17 @@ Obstacle planPlacement(const InlinerInterface &hooks, const Function &caller,
   if (Obstacle obstacle = planner.checkBody())
     return obstacle;
 
+  if (Obstacle obstacle = planUnwinding(caller, call, callee, placement))
+    return obstacle;
+
   StackPlan &stack = placement.stack;
-  Obstacle obstacle = planStack(caller, call, callee, stack);
+  Obstacle obstacle = planStack(caller, call, callee, movesBody, stack);
   // The LLVM dialect declares a scope for each `noalias` argument.
   ArrayAttr argumentAttrs = CallableOpInterface(callee.op).getArgAttrsAttr();
   placement.extraOps +=
       stack.hookOps +
       static_cast<int64_t>((argumentAttrs ? argumentAttrs.size() : 0) +
-                           stack.hoisted.size() + 4 * stack.copies.size() +
+                           stack.hoisted.size() + 6 * stack.copies.size() +
                            2 * stack.restoresStack);
   return obstacle;
 }

@@ -7,6 +7,10 @@
 
 namespace mlir::braid::inlining {
 
+/// Whether the dialects allow a second copy of `callee`, for `call` to use.
+bool mayCopy(const InlinerInterface &hooks, CallOpInterface call,
+             const Function &callee);
+
 /// Works out how `callee`'s body can take the place of `call`, or why it
 /// cannot. Changes no IR, and takes time in proportion to the callee's size.
 Obstacle planPlacement(const InlinerInterface &hooks, const Function &caller,

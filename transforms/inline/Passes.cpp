@@ -2,6 +2,7 @@
 
 #include "braid/transforms/inline/DirectCalls.h"
 #include "braid/transforms/inline/Inliner.h"
+#include "braid/transforms/inline/LlvmFolding.h"
 #include "braid/transforms/simplify/Canonicalizer.h"
 #include "braid/transforms/simplify/Materializations.h"
 #include "braid/transforms/support/OutputFile.h"
@@ -105,9 +106,10 @@ void BraidInlinePass::getDependentDialects(DialectRegistry &registry) const {
 LogicalResult BraidInlinePass::initialize(MLIRContext *context) {
   pipelines.byOp.assign(opPipelines.begin(), opPipelines.end());
   pipelines.fallback.clear();
-  RewritePatternSet directCalls(context);
-  populateDirectCallPatterns(directCalls);
-  canonicalizations = std::make_shared<Rewrites>(std::move(directCalls));
+  RewritePatternSet own(context);
+  populateDirectCallPatterns(own);
+  populateLlvmFoldingPatterns(own);
+  canonicalizations = std::make_shared<Rewrites>(std::move(own));
   std::string message;
   llvm::raw_string_ostream errors(message);
   if (failed(parseDefaultPipeline(pipelines.fallback, errors)))
@@ -194,7 +196,7 @@ void BraidInlinePass::runOnOperation() {
   CallGraph graph(root);
   Report report(graph, {remarks, !callGraphFile.empty()});
   Limits limits = {inliningThreshold, maxIterations, maxCost, maxGrowth,
-                   maxDepth,          *chosen,       maxOps};
+                   maxDepth,          *chosen,       maxOps,  specialize};
   SmallVector<std::unique_ptr<Worker>> idle;
   auto simplifyFn = [&](ArrayRef<Operation *> functions) {
     return simplify(functions, idle);

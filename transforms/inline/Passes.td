@@ -9,8 +9,9 @@ def BraidInlinePass : Pass<"braid-inline"> {
     the options of upstream's `--inline`.
 
     A call is inlined if it is the last use of its callee, if the callee is
-    small, or if either is marked `always_inline`. A call in a loop or with
-    constant arguments may have a larger callee. It stays if either is marked
+    small, or if either is marked `always_inline`. What would fold under constant
+    arguments does not count. A call in a loop may have a larger callee, and one
+    on a cold path may not make the program grow. A call stays if either is marked
     `no_inline`, if the callee is recursive, if a limit on growth, nesting or
     stack size would be passed, or if inlining could change its meaning.
 
@@ -46,5 +47,7 @@ def BraidInlinePass : Pass<"braid-inline"> {
            "speed, size (only where the program shrinks) or all (whatever is legal)">,
     Option<"maxOps", "max-ops", "unsigned", "2000000",
            "The largest output of goal=all, in ops; 0 for any">,
+    Option<"specialize", "specialize", "bool", "true",
+           "Copy a callee that stays for the constants that it is called with">,
   ];
 }

@@ -1,22 +1,16 @@
 #include "braid/transforms/inline/Planner.h"
 
+#include "braid/transforms/inline/Costs.h"
 #include "braid/transforms/inline/Legality.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
 #include "mlir/Dialect/LLVMIR/LLVMAttrs.h"
+#include <cmath>
 
 namespace mlir::braid::inlining {
 
-/// A call in a loop may cost this many times `max-cost`.
-static constexpr uint64_t kLoopFactor = 4;
-/// Each constant argument, up to this many, adds `max-cost` once more.
-static constexpr unsigned kMaxConstantBonuses = 3;
-
-/// The sixteenths of the growth budget that each kind of call may use up. The
-/// calls that matter more still find room when the others have had their share,
-/// and the rest is for the simplifier, which now and then adds ops.
-static constexpr int64_t kBudgetShares = 16;
-static constexpr int64_t kOrdinaryShare = 12;
-static constexpr int64_t kFavouredShare = 14;
-static constexpr int64_t kForcedShare = 15;
+/// The least and the most that a call's frequency makes of `max-cost`.
+static constexpr float kLeastFactor = 0.25, kMostFactor = 4;
 
 bool isForced(const CallSite &site, const Function &callee) {
   return callee.isAlwaysInline || site.call->hasAttr(kAlwaysInline);
@@ -61,12 +55,33 @@ static bool lacksFeatures(const Function &caller, const Function &callee) {
          });
 }
 
-/// Whether the program is no larger once all calls of `callee` are inlined.
-static bool shrinks(const Function &callee) {
-  uint64_t cost = callee.summary.cost;
-  bool goes = callee.isDiscardable && !callee.isAddressTaken;
-  return cost <= kCallCost ||
-         (goes && (cost - kCallCost) * callee.uses <= cost);
+/// Frequencies are guesses, the more so across calls, so roots temper them.
+static uint64_t getAllowance(const Function &caller, const CallSite &site,
+                             const Function &callee, unsigned maxCost) {
+  float factor =
+      std::sqrt(site.nesting.getFrequency() * std::sqrt(caller.frequency));
+  factor =
+      std::clamp(factor, site.nesting.loops ? 1 : kLeastFactor, kMostFactor);
+  return static_cast<uint64_t>(static_cast<double>(maxCost) *
+                               (factor + callee.hasInlineHint));
+}
+
+/// Returns what a copy of `callee` adds at `site`: what does not fold there,
+/// less this call's part of what is saved if the callee goes. It is exact up to
+/// `allowance`.
+static uint64_t estimateCost(const CallSite &site, const Function &callee,
+                             uint64_t allowance) {
+  uint64_t cost = callee.summary.cost, saved = 0;
+  if (callee.isDiscardable && !callee.isAddressTaken && callee.uses > 1)
+    saved = cost / callee.uses;
+  SmallVector<KnownArgument> arguments = findKnownArguments(site.call);
+  if (llvm::any_of(arguments, [](KnownArgument known) {
+        return known.constant || known.isSlot;
+      }))
+    if (auto folded = callee.summary.forecasts.getCost(*callee.body, arguments,
+                                                       allowance))
+      return std::min(*folded, cost - saved);
+  return cost - saved;
 }
 
 bool Planner::exceedsThreshold(const Function &caller,
@@ -84,41 +99,35 @@ bool Planner::exceedsDepth(const CallSite &site, unsigned depth) const {
          site.nesting.regions + depth > limits.maxDepth;
 }
 
-bool Planner::exceedsBudget(const Decision &decision,
-                            const Function &callee) const {
-  int64_t growth = decision.growth;
-  if (decision.movesBody)
-    growth -= callee.summary.ops + 1;
-  if (growth <= 0 || !limits.maxGrowth || limits.goal == Goal::All)
-    return false;
-  int64_t share = kOrdinaryShare;
-  if (decision.verdict.reason == Reason::Forced)
-    share = kForcedShare;
-  else if (decision.allowance > limits.maxCost)
-    share = kFavouredShare;
-  int64_t budget = inputOps * (limits.maxGrowth - 1) / kBudgetShares * share;
-  return graph.getOpCount() + growth > inputOps + budget;
+uint64_t Planner::getLargeCost() const {
+  return limits.goal == Goal::All || policy
+             ? UINT64_MAX
+             : limits.maxCost * static_cast<uint64_t>(kMostFactor);
 }
 
-/// Returns whether the call is worth inlining, and fills in the allowance.
+bool Planner::countsSize(const Function &caller, const Function &callee) const {
+  return limits.goal == Goal::Size || caller.prefersSize || callee.isCold;
+}
+
 Reason Planner::weigh(const Function &caller, const CallSite &site,
-                      const Function &callee, Decision &decision) const {
+                      const Function &callee, const Appraisal &decision) const {
   if (isForced(site, callee))
     return Reason::Forced;
   if (exceedsThreshold(caller, callee))
     return Reason::OverThreshold;
 
+  bool shrinks = decision.cost <= getCost(site.call);
   Reason reason = Reason::TooCostly;
   if (decision.movesBody)
     reason = Reason::LastUse;
   else if (limits.goal == Goal::All)
     reason = Reason::GoalIsAll;
-  else if (limits.goal == Goal::Size || caller.prefersSize || callee.isCold)
-    reason = shrinks(callee) ? Reason::Shrinks : Reason::Grows;
-  else if (decision.cost <= limits.maxCost)
-    reason = Reason::Small;
+  else if (countsSize(caller, callee))
+    reason = shrinks ? Reason::Shrinks : Reason::Grows;
+  else if (site.nesting.isCold())
+    reason = shrinks ? Reason::Shrinks : Reason::ColdCall;
   else if (decision.cost <= decision.allowance)
-    reason = Reason::Favoured;
+    reason = decision.cost <= limits.maxCost ? Reason::Small : Reason::Favoured;
   if (!policy)
     return reason;
 
@@ -133,24 +142,20 @@ Reason Planner::weigh(const Function &caller, const CallSite &site,
   return policy(candidate) ? Reason::PolicyAccepted : Reason::PolicyDeclined;
 }
 
-Decision Planner::decide(const Function &caller, const CallSite &site,
-                         Function *callee, unsigned iteration) const {
-  Decision decision;
+Appraisal Planner::appraise(const Function &caller, const CallSite &site,
+                            Function *callee, unsigned iteration) const {
+  Appraisal decision;
   auto conclude = [&](Verdict verdict) {
     decision.verdict = verdict;
-    return std::move(decision);
+    return decision;
   };
   if (!callee)
     return conclude(Reason::UnknownCallee);
   if (!callee->body)
     return conclude(Reason::NoBody);
 
-  unsigned bonuses = std::min(countConstantArguments(site.call, *callee->body),
-                              kMaxConstantBonuses);
+  decision.allowance = getAllowance(caller, site, *callee, limits.maxCost);
   decision.cost = callee->summary.cost;
-  decision.allowance =
-      limits.maxCost * ((site.nesting.loops ? kLoopFactor : 1) + bonuses +
-                        callee->hasInlineHint);
   decision.movesBody = callee->hasOneUse();
   // The call and the return go.
   decision.growth = callee->summary.ops - 2;
@@ -165,7 +170,28 @@ Decision Planner::decide(const Function &caller, const CallSite &site,
     return conclude(Reason::TargetFeatures);
   if (isRecursive(caller, site, *callee, iteration))
     return conclude(Reason::Recursive);
-  decision.verdict = weigh(caller, site, *callee, decision);
+  if (!decision.movesBody)
+    decision.cost = estimateCost(site, *callee, decision.allowance);
+  return conclude(weigh(caller, site, *callee, decision));
+}
+
+bool Planner::maySpecialize(const Function &caller,
+                            const CallSite &site) const {
+  const Function *callee = site.callee;
+  return limits.specialize && limits.goal == Goal::Speed && !policy && callee &&
+         callee->body && callee->name && callee != &caller &&
+         !site.nesting.isCold() && !countsSize(caller, *callee) &&
+         !callee->isNoInline && !callee->isReplaceable &&
+         !site.call->hasAttr(kNoInline) && !exceedsThreshold(caller, *callee) &&
+         callee->table == caller.table &&
+         isa<FunctionOpInterface>(*callee->op) &&
+         callee->op->getParentOp() == callee->table &&
+         callee->op->hasTrait<OpTrait::IsIsolatedFromAbove>();
+}
+
+Decision Planner::decide(const Function &caller, const CallSite &site,
+                         Function *callee, unsigned iteration) const {
+  Decision decision = {appraise(caller, site, callee, iteration), {}};
   if (!decision.verdict.inlines())
     return decision;
 
@@ -175,7 +201,7 @@ Decision Planner::decide(const Function &caller, const CallSite &site,
     if (exceedsDepth(site,
                      callee->summary.depth + decision.placement.needsWrapper))
       return Reason::TooDeep;
-    if (exceedsBudget(decision, *callee))
+    if (!budget.allows(decision, *callee))
       return Reason::OverBudget;
     return std::nullopt;
   };
@@ -186,7 +212,8 @@ Decision Planner::decide(const Function &caller, const CallSite &site,
   decision.growth += decision.placement.extraOps;
   if (!obstacle)
     obstacle = checkLimits();
-  return conclude(obstacle.value_or(decision.verdict));
+  decision.verdict = obstacle.value_or(decision.verdict);
+  return decision;
 }
 
 } // namespace mlir::braid::inlining

@@ -1,6 +1,7 @@
 #ifndef BRAID_TRANSFORMS_INLINE_PLANNER_H
 #define BRAID_TRANSFORMS_INLINE_PLANNER_H
 
+#include "braid/transforms/inline/Budget.h"
 #include "braid/transforms/inline/CallGraph.h"
 #include "braid/transforms/inline/Decision.h"
 #include "braid/transforms/inline/InlinePolicy.h"
@@ -21,6 +22,7 @@ struct Limits {
   unsigned maxDepth;
   Goal goal = Goal::Speed;
   unsigned maxOps = 0;
+  bool specialize = true;
 };
 
 bool isForced(const CallSite &site, const Function &callee);
@@ -31,25 +33,37 @@ public:
   /// The budget is set from the size that `graph` has now.
   Planner(const CallGraph &graph, const InlinerInterface &hooks,
           const Limits &limits, InlinePolicy policy)
-      : graph(graph), hooks(hooks), limits(limits), policy(std::move(policy)),
-        inputOps(graph.getOpCount()) {}
+      : hooks(hooks), limits(limits), policy(std::move(policy)),
+        budget(graph, limits.goal == Goal::All ? 0 : limits.maxGrowth) {}
 
-  /// `callee` is what `site` calls, or null if that is not known.
+  /// Whether the call is worth inlining, whatever the limits and the dialects
+  /// say. `callee` is what `site` calls, or null if that is not known.
+  Appraisal appraise(const Function &caller, const CallSite &site,
+                     Function *callee, unsigned iteration) const;
   Decision decide(const Function &caller, const CallSite &site,
                   Function *callee, unsigned iteration) const;
 
+  /// Whether a call that stays may get a copy of its callee.
+  bool maySpecialize(const Function &caller, const CallSite &site) const;
+
+  /// The cost above which a function is hardly ever copied.
+  uint64_t getLargeCost() const;
+
+  Budget &getBudget() { return budget; }
+  const Budget &getBudget() const { return budget; }
+
 private:
   Reason weigh(const Function &caller, const CallSite &site,
-               const Function &callee, Decision &decision) const;
+               const Function &callee, const Appraisal &decision) const;
+  bool countsSize(const Function &caller, const Function &callee) const;
+
   bool exceedsThreshold(const Function &caller, const Function &callee) const;
   bool exceedsDepth(const CallSite &site, unsigned depth) const;
-  bool exceedsBudget(const Decision &decision, const Function &callee) const;
 
-  const CallGraph &graph;
   const InlinerInterface &hooks;
   Limits limits;
   InlinePolicy policy;
-  int64_t inputOps;
+  Budget budget;
 };
 
 } // namespace mlir::braid::inlining

@@ -15,13 +15,16 @@ static const char *getWording(Reason reason) {
   case Reason::Small:
     return "the callee is small";
   case Reason::Favoured:
-    return "the call is in a loop or has constant arguments";
+    return "the call is hot, or the callee has an inline hint";
   case Reason::Shrinks:
     return "the program gets no larger";
   case Reason::GoalIsAll:
     return "the goal is all";
   case Reason::Grows:
     return "the program would grow, and size counts here";
+  case Reason::ColdCall:
+    return "the program would grow, and the call is cold";
+
   case Reason::Replaceable:
     return "the linker may replace the callee";
   case Reason::TargetFeatures:
@@ -68,8 +71,10 @@ static const char *getWording(Reason reason) {
     return "the callee ends in '{0}', which is not a known return";
   case Reason::ExitInNestedRegion:
     return "the callee's '{0}' cannot end a block of a nested region";
-  case Reason::BlocksInScope:
-    return "upstream cannot lower the callee's blocks within '{0}'";
+  case Reason::OtherPersonality:
+    return "the caller cannot take the callee's way of handling exceptions";
+  case Reason::CannotUnwind:
+    return "the callee's '{0}' may throw, and cannot become an invoke";
   case Reason::ArgumentPassing:
     return "an argument is passed in memory in a way that needs a call";
   case Reason::RequiredTailCall:
@@ -117,6 +122,15 @@ void Report::noteInlined(const Function &writtenIn, const CallSite &site,
     emitRemark(site.call->getLoc(), describe("inlined", &callee, decision));
 }
 
+void Report::noteSpecialized(const CallSite &site, const Function &copy) {
+  ++specializedCalls;
+  if (options.remarks)
+    emitRemark(site.call->getLoc())
+        << "specialized call to " << FlatSymbolRefAttr::get(site.callee->name)
+        << " for its constant arguments, as "
+        << FlatSymbolRefAttr::get(copy.name);
+}
+
 void Report::explainKept(const CallSite &site, const Function *callee,
                          const Decision &decision, bool wasForced) {
   if (wasForced)
@@ -140,6 +154,7 @@ void Report::printStatistics(raw_ostream &os) {
   row("calls-copied", copiedCalls, "Calls replaced by a copy of the callee");
   row("calls-moved", movedCalls, "Calls replaced by the callee's own body");
   row("calls-kept", keptCalls, "Calls in the output");
+  row("calls-redirected", specializedCalls, "Calls of a specialized copy");
   row("functions-erased", erasedFunctions, "Functions moved or found dead");
   row("simplifications", simplifications, "Functions given to the simplifier");
   row("ops-before", inputOps, "Operations in the input");

@@ -29,6 +29,8 @@ public:
   /// Records a call, written in `writtenIn`, that is about to be inlined.
   void noteInlined(const Function &writtenIn, const CallSite &site,
                    const Function &callee, const Decision &decision);
+  /// Records a call that is about to be redirected to `copy`.
+  void noteSpecialized(const CallSite &site, const Function &copy);
   void noteSimplified(size_t functions) { simplifications += functions; }
 
   /// Explains a call that stays: by a warning if it was to be forced.
@@ -49,6 +51,7 @@ private:
   int64_t inputOps;
   uint64_t copiedCalls = 0;
   uint64_t movedCalls = 0;
+  uint64_t specializedCalls = 0;
   uint64_t simplifications = 0;
 };
 

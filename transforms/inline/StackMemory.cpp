@@ -5,6 +5,7 @@
 
 #include "braid/transforms/inline/StackMemory.h"
 
+#include "braid/compat/Lifetimes.h"
 #include "braid/dialect/TaskInterfaces.h"
 #include "braid/transforms/support/Loops.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -22,6 +23,8 @@ namespace mlir::braid::inlining {
 static constexpr uint64_t kMaxFrameBytes = 64 << 10;
 /// The same for a recursive function, which pays at every level.
 static constexpr uint64_t kMaxRecursiveFrameBytes = 128;
+/// A slot up to this size does not count if it can be kept in registers.
+static constexpr uint64_t kMaxRegisterBytes = 32;
 
 bool isTask(Operation *op) {
   return isa<TaskOpInterface>(op) ||
@@ -121,6 +124,21 @@ estimateBytes(Operation *allocation, CallOpInterface call, Region &body) {
   return llvm::SaturatingMultiply(count, elementBytes);
 }
 
+/// Whether LLVM can keep the slot at `address` in registers.
+static bool isPromotable(Value address) {
+  return llvm::all_of(address.getUses(), [](OpOperand &use) {
+    Operation *user = use.getOwner();
+    if (auto offset = dyn_cast<LLVM::GEPOp>(user))
+      return offset.getDynamicIndices().empty() && isPromotable(offset);
+    if (auto load = dyn_cast<LLVM::LoadOp>(user))
+      return !load.getVolatile_();
+    if (auto store = dyn_cast<LLVM::StoreOp>(user))
+      return !store.getVolatile_() && &use == &store.getAddrMutable();
+    return isa<LLVM::LifetimeStartOp, LLVM::LifetimeEndOp, LLVM::DbgDeclareOp>(
+        user);
+  });
+}
+
 namespace {
 /// The allocations that a function's return releases, and its tail calls.
 struct FrameUses {
@@ -213,7 +231,8 @@ static Obstacle planCopies(CallOpInterface call, CallableOpInterface callee,
 /// correctly. They add lifetime markers too, which lets slots be shared.
 static bool llvmHooksSuffice(CallOpInterface call, Region &body,
                              const FrameUses &found) {
-  if (!isa<LLVM::CallOp>(call) || !isa<LLVM::LLVMFuncOp>(call->getParentOp()))
+  if (!isa<LLVM::CallOp, LLVM::InvokeOp>(call) ||
+      !isa<LLVM::LLVMFuncOp>(call->getParentOp()))
     return false;
   auto isDynamic = [&](Operation *op) {
     return isa<LLVM::AllocaOp>(op) && op->getParentRegion() == &body &&
@@ -230,7 +249,7 @@ static bool llvmHooksSuffice(CallOpInterface call, Region &body,
 /// the entry to each return.
 static int64_t countHookOps(CallOpInterface call, Region &body,
                             const FrameUses &found) {
-  if (!isa<LLVM::CallOp>(call))
+  if (!isa<LLVM::CallOp, LLVM::InvokeOp>(call))
     return 0;
   int64_t exits = llvm::count_if(body, std::mem_fn(&Block::hasNoSuccessors));
   return static_cast<int64_t>(found.fixed.size() + found.others.size()) *
@@ -247,7 +266,7 @@ static Obstacle checkRestorable(Operation *call) {
 }
 
 Obstacle planStack(const Function &caller, CallOpInterface call,
-                   const Function &callee, StackPlan &plan) {
+                   const Function &callee, bool movesBody, StackPlan &plan) {
   if (Obstacle obstacle = planCopies(call, callee.op, plan.copies))
     return obstacle;
   FrameUses found;
@@ -273,10 +292,12 @@ Obstacle planStack(const Function &caller, CallOpInterface call,
     plan.frame = region;
     // A size that turns constant makes a slot, which no restore releases.
     for (Operation *allocation :
-         llvm::concat<Operation *>(found.fixed, found.others))
-      plan.bytes = llvm::SaturatingAdd(
-          plan.bytes, estimateBytes(allocation, call, *callee.body)
-                          .value_or(caller.mayRecur ? kMaxFrameBytes : 0));
+         llvm::concat<Operation *>(found.fixed, found.others)) {
+      uint64_t bytes = estimateBytes(allocation, call, *callee.body)
+                           .value_or(caller.mayRecur ? kMaxFrameBytes : 0);
+      if (bytes > kMaxRegisterBytes || !isPromotable(allocation->getResult(0)))
+        plan.bytes = llvm::SaturatingAdd(plan.bytes, bytes);
+    }
     for (const ByValueArgument &copy : plan.copies)
       plan.bytes = llvm::SaturatingAdd(plan.bytes, copy.bytes);
   } else {
@@ -285,9 +306,16 @@ Obstacle planStack(const Function &caller, CallOpInterface call,
   }
 
   uint64_t limit = caller.mayRecur ? kMaxRecursiveFrameBytes : kMaxFrameBytes;
+  // LLVM overlays slots whose marked lives do not meet. Bodies that move may
+  // end up within each other, but copies do not.
+  plan.marksLives = leftToHooks;
+  bool isOverlaid = leftToHooks && !movesBody;
   if (plan.bytes &&
-      llvm::SaturatingAdd(plan.bytes, caller.inlinedStackBytes) > limit)
+      llvm::SaturatingAdd(plan.bytes,
+                          isOverlaid ? 0 : caller.inlinedStackBytes) > limit)
     return Reason::StackTooLarge;
+  if (isOverlaid)
+    plan.bytes = 0;
   if (leftToHooks)
     return std::nullopt;
 
@@ -309,19 +337,27 @@ void hoistAllocation(Operation *allocation, Region &frame) {
 }
 
 Value copyByValue(OpBuilder &builder, Location loc, Value pointer,
-                  const ByValueArgument &argument, Region *frame) {
+                  const ByValueArgument &argument, const StackPlan &plan) {
   auto constant = [&](OpBuilder &at, uint64_t value) {
     return LLVM::ConstantOp::create(
         at, loc, at.getI64IntegerAttr(static_cast<int64_t>(value)));
   };
-  OpBuilder start = frame ? OpBuilder::atBlockBegin(&frame->front()) : builder;
+  OpBuilder start =
+      plan.frame ? OpBuilder::atBlockBegin(&plan.frame->front()) : builder;
   Value slot =
       LLVM::AllocaOp::create(start, loc, pointer.getType(), argument.type,
                              constant(start, 1), argument.alignment);
+  if (plan.marksLives)
+    compat::createLifetimeMarker<LLVM::LifetimeStartOp>(builder, slot);
   LLVM::MemcpyOp::create(builder, loc, slot, pointer,
                          constant(builder, argument.bytes),
                          /*isVolatile=*/false);
   return slot;
+}
+
+void releaseCopy(OpBuilder &builder, Value slot, const StackPlan &plan) {
+  if (plan.marksLives)
+    compat::createLifetimeMarker<LLVM::LifetimeEndOp>(builder, slot);
 }
 
 void clearTailCall(Operation *call) {

@@ -42,14 +42,6 @@ static bool isConstantOfDynamicShape(OpFoldResult result) {
   return elements && !elements.getShapedType().hasStaticShape();
 }
 
-/// One pattern does so too: it turns `(a - b) - a` into `0 - b`.
-static bool makesZeroOfDynamicShape(const Pattern &pattern, Operation *op) {
-  if (!pattern.getDebugName().ends_with("SubISubILHSRHSLHS"))
-    return false;
-  auto type = dyn_cast<ShapedType>(op->getResult(0).getType());
-  return type && !type.hasStaticShape();
-}
-
 /// Many of upstream's patterns make tensors that lack the encoding.
 static bool hasEncoding(Operation *op) {
   auto isEncoded = [](Type type) {
@@ -111,6 +103,10 @@ Rewrites::Rewrites(RewritePatternSet set) : Rewrites(set.getContext()) {
     checkAdded(findTable(name.getDialectNamespace()));
   }
   llvm::erase(list, nullptr);
+  for (const auto &pattern : list)
+    if (const Rule *rule = findRule({"", getRestrictions()}, *pattern))
+      restrictions[pattern.get()] = rule;
+  populateNestedConditionPatterns(set);
   patterns = std::move(set);
 }
 
@@ -132,7 +128,7 @@ public:
     auto canApply = [&](const Pattern &pattern) {
       rule = rewrites.patternRules.lookup(&pattern);
       return !(rule && hasEncoding(op)) && accepts(rule, op) &&
-             !makesZeroOfDynamicShape(pattern, op);
+             accepts(rewrites.restrictions.lookup(&pattern), op);
     };
     if (failed(fold(op, rewriter, rule)) &&
         failed(applicator.matchAndRewrite(op, rewriter, canApply)))

@@ -35,7 +35,7 @@ private:
 
   MLIRContext *context;
   FrozenRewritePatternSet patterns;
-  DenseMap<const Pattern *, const Rule *> patternRules;
+  DenseMap<const Pattern *, const Rule *> patternRules, restrictions;
   /// Has each op of a dialect with a table: null if it must not be folded.
   DenseMap<OperationName, const Rule *> folderRules;
 };

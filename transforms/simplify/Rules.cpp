@@ -11,6 +11,25 @@ static bool isExactOnComplex(Operation *op) {
              complex::ImOp, complex::NegOp, complex::ReOp>(op);
 }
 
+bool braid::simplify::hasFewUsesOfCondition(Operation *branch) {
+  constexpr unsigned kMost = 64;
+  return llvm::hasNItemsOrLess(branch->getOperand(0).getUses(), kMost);
+}
+
+static bool hasStaticResult(Operation *op) {
+  auto type = dyn_cast<ShapedType>(op->getResult(0).getType());
+  return !type || type.hasStaticShape();
+}
+
+ArrayRef<Rule> braid::simplify::getRestrictions() {
+  static constexpr Rule rules[] = {
+      // It turns `(a - b) - a` into `0 - b`, and a zero needs a size.
+      {"arith.subi", "SubISubILHSRHSLHS", hasStaticResult},
+      {"cf.cond_br", "CondBranchTruthPropagation", hasFewUsesOfCondition},
+  };
+  return rules;
+}
+
 ArrayRef<RuleTable> braid::simplify::getRuleTables() {
   static constexpr Rule complexRules[] = {{anyOp, folder, isExactOnComplex}};
   static const RuleTable tables[] = {

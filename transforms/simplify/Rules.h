@@ -12,6 +12,7 @@
 
 namespace mlir {
 class Operation;
+class RewritePatternSet;
 
 namespace braid::simplify {
 
@@ -44,6 +45,16 @@ struct RuleTable {
   ArrayRef<Rule> rules;
 };
 ArrayRef<RuleTable> getRuleTables();
+
+/// Preconditions for patterns of the dialects that have no table.
+ArrayRef<Rule> getRestrictions();
+
+/// Some patterns read every use of a branch's condition, which is quadratic
+/// where many branches test one flag.
+bool hasFewUsesOfCondition(Operation *branch);
+
+/// Adds what those patterns would do for nested `scf.if` ops.
+void populateNestedConditionPatterns(RewritePatternSet &patterns);
 
 } // namespace braid::simplify
 } // namespace mlir

@@ -6,6 +6,7 @@
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/IR/PatternMatch.h"
 
 using namespace mlir;
 using namespace mlir::braid::simplify;
@@ -79,6 +80,43 @@ static bool insertsNoSharedOutput(Operation *op) {
   return true;
 }
 
+/// Each step of combining a long row of ifs would move all before it.
+static bool isCheapToCombine(Operation *op) {
+  auto isSmall = [](Operation *branch) {
+    constexpr unsigned kMostOps = 32;
+    return !branch || llvm::all_of(branch->getRegions(), [&](Region &region) {
+      return llvm::hasNItemsOrLess(region.getOps(), kMostOps);
+    });
+  };
+  return hasFewUsesOfCondition(op) ||
+         (isSmall(op) && isSmall(op->getPrevNode()));
+}
+
+static LogicalResult decideByOuterIf(scf::IfOp op, PatternRewriter &rewriter) {
+  Value condition = op.getCondition();
+  if (hasFewUsesOfCondition(op) || matchPattern(condition, m_Constant()))
+    return failure();
+  for (Region *region = op->getParentRegion();
+       region && region != condition.getParentRegion();
+       region = region->getParentRegion()) {
+    auto outer = dyn_cast<scf::IfOp>(region->getParentOp());
+    if (!outer || outer.getCondition() != condition)
+      continue;
+    Value known = arith::ConstantOp::create(
+        rewriter, op.getLoc(),
+        rewriter.getBoolAttr(region == &outer.getThenRegion()));
+    rewriter.modifyOpInPlace(op, [&] { op.getConditionMutable().set(known); });
+    return success();
+  }
+  return failure();
+}
+
+void braid::simplify::populateNestedConditionPatterns(
+    RewritePatternSet &patterns) {
+  if (patterns.getContext()->getLoadedDialect<scf::SCFDialect>())
+    patterns.add(decideByOuterIf);
+}
+
 // Left out:
 // - ForOpTensorCastFolder gives a carried tensor the static shape of its init,
 //   although the loop may change its size.
@@ -100,8 +138,8 @@ ArrayRef<Rule> braid::simplify::getSCFRules() {
       {"scf.forall", "ForallOpReplaceConstantInductionVar"},
       {"scf.forall", "ForallOpSingleOrZeroIterationDimsFolder",
        canDropDimensions},
-      {"scf.if", "CombineIfs"},
-      {"scf.if", "ConditionPropagation"},
+      {"scf.if", "CombineIfs", isCheapToCombine},
+      {"scf.if", "ConditionPropagation", hasFewUsesOfCondition},
       {"scf.if", "ConvertTrivialIfToSelect"},
       {"scf.if", "RemoveEmptyElseBranch"},
       {"scf.if", "RemoveStaticCondition"},
