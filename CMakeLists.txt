@@ -22,6 +22,7 @@ set(BRAID_BUILD_RUNTIME ${runtime_default} CACHE STRING
 
 include(cmake/Dependencies.cmake)
 include(cmake/AddBraid.cmake)
+include(cmake/BraidLibrary.cmake)
 
 # Generated files land at braid/<path>, which is how the sources include them.
 add_subdirectory(dialect braid/dialect)

@@ -76,7 +76,8 @@ def compare(args: argparse.Namespace, folder: Path) -> bool:
     early, late = split_pipeline(level)
     marks = ["--force-attribute=optsize"] if for_size else []
     prepared = invoke([OPT, "-S", f"--passes={early}", *marks, args.file]).stdout
-    imported = invoke([TRANSLATE, "--import-llvm"], prepared).stdout
+    # Without the second flag, each op would get a location that LLVM does not have to keep.
+    imported = invoke([TRANSLATE, "--import-llvm", "--mlir-print-debuginfo"], prepared).stdout
     # Every column goes through MLIR, so that each loses what the import drops.
     base = invoke([TRANSLATE, "--mlir-to-llvmir"], imported).stdout
 

@@ -25,5 +25,5 @@ configure_package_config_file(cmake/BraidConfig.cmake.in "${staged}/BraidConfig.
 write_basic_package_version_file("${staged}/BraidConfigVersion.cmake"
   COMPATIBILITY SameMajorVersion)
 install(FILES "${staged}/BraidConfig.cmake" "${staged}/BraidConfigVersion.cmake"
-  DESTINATION "${package}")
+  cmake/BraidLibrary.cmake DESTINATION "${package}")
 install(EXPORT BraidTargets DESTINATION "${package}")

@@ -17,6 +17,7 @@ add_braid_runtime_objects(BraidRuntimeTasks
   Errors.cpp
   Future.cpp
   Group.cpp
+  Recovery.cpp
   Scheduler.cpp
   Task.cpp
 )

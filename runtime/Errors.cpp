@@ -8,6 +8,7 @@
 #include <exception>
 #include <mutex>
 #include <sstream>
+#include <utility>
 #include <vector>
 
 using namespace mlir::braid;
@@ -17,7 +18,11 @@ static std::mutex unhandledMutex;
 // One entry for each assertion of the program at most, so a scan is cheap.
 static std::vector<const char *> unhandled;
 
+std::atomic<int> runtime::numRecoverableRuns;
+
 void runtime::exitWithMessage(const char *message) {
+  if (numRecoverableRuns)
+    throw Failure{message};
   // Never unlocked: of several threads that fail at once, one reports.
   static std::mutex exiting;
   exiting.lock();
@@ -27,18 +32,24 @@ void runtime::exitWithMessage(const char *message) {
   std::_Exit(EXIT_FAILURE);
 }
 
-void runtime::exitOnException(const char *thrower) {
+std::string runtime::describeException(const char *thrower) {
   std::string message = std::string("error: ") + thrower;
   try {
     if (std::exception_ptr thrown = std::current_exception())
       std::rethrow_exception(thrown);
     message += " was terminated";
+  } catch (const Failure &failure) {
+    return failure.message;
   } catch (const std::exception &exception) {
     message += std::string(" threw a C++ exception: ") + exception.what();
   } catch (...) {
     message += " threw a C++ exception that is not a std::exception";
   }
-  exitWithMessage(message.c_str());
+  return message;
+}
+
+void runtime::exitOnException(const char *thrower) {
+  exitWithMessage(describeException(thrower).c_str());
 }
 
 void runtime::markHandled(const char *error) {
@@ -50,7 +61,7 @@ void runtime::markHandled(const char *error) {
 void runtime::exitOnUnhandledError() {
   std::lock_guard lock(unhandledMutex);
   if (!unhandled.empty())
-    exitWithMessage(unhandled.front());
+    exitWithMessage(std::exchange(unhandled, {}).front());
 }
 
 void braidExitOnError(const char *error) {

@@ -1,7 +1,7 @@
 #include "braid/runtime/Task.h"
 
 #include "braid/runtime/Counters.h"
-#include "braid/runtime/Errors.h"
+#include "braid/runtime/Recovery.h"
 #include "braid/runtime/Runtime.h"
 #include "braid/runtime/Scheduler.h"
 
@@ -90,13 +90,14 @@ static constexpr int32_t maxCallDepth = 64;
 void runtime::runChain(Task *task) {
   while (task) {
     try {
+      task->addError(getStoppingError());
       if (!task->getError())
         task->step(task->state);
     } catch (...) {
-      // Compiled code has no cleanups, so the task cannot fail in an orderly
-      // way. Left to oneTBB, the exception would cancel whatever could end an
-      // await.
-      exitOnException("a task");
+      // Compiled code has no cleanups, so the whole run has to stop. Left to
+      // oneTBB, the exception would cancel whatever could end an await.
+      stopOnException("a task");
+      task->addError(getStoppingError());
     }
     // Only now that the step has returned may another thread resume it.
     Future *awaited = std::exchange(task->awaited, nullptr);

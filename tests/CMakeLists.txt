@@ -29,7 +29,7 @@ set(BRAID_TEST_TARGETS "")
 set(needed "")
 foreach(target
     FileCheck count not split-file mlir-opt mlir-runner mlir_c_runner_utils
-    braid-lsp-server braid-opt braid-run braid_c braid_plugin braid_runtime
+    braid-compile braid-lsp-server braid-opt braid-run braid_c braid_plugin braid_runtime
     braid_cuda braid_fake_cuda braid_mock_gpu braid_test_library capi_test hooks-opt random_guards)
   if(TARGET ${target})
     string(APPEND BRAID_TEST_TARGETS "    \"${target}\": r\"$<TARGET_FILE:${target}>\",\n")

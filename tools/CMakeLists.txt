@@ -58,6 +58,17 @@ add_braid_executable(braid-lsp-server
   MLIRLspServerLib
 )
 
+add_subdirectory(program)
+add_subdirectory(compile)
+add_braid_executable(braid-compile
+  braid-compile.cpp
+
+  BRAID_LIBS
+  BraidCompile
+  BraidProgram
+  BraidSupport
+)
+
 if(BRAID_HAS_RUNTIME)
   add_subdirectory(run)
   add_braid_executable(braid-run

@@ -72,6 +72,26 @@ static bool isBytecodeTooDeep(llvm::MemoryBufferRef input,
   return isTooDeep;
 }
 
+std::optional<braid::Position>
+braid::findExcessNesting(llvm::MemoryBufferRef input,
+                         const DialectRegistry &registry) {
+  if (isBytecode(input))
+    return isBytecodeTooDeep(input, registry) ? std::optional(Position())
+                                              : std::nullopt;
+  const char *bracket = findTooDeep(input.getBuffer());
+  if (!bracket)
+    return std::nullopt;
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(input), SMLoc());
+  auto [line, column] =
+      sources.getLineAndColumn(SMLoc::getFromPointer(bracket));
+  return Position{line, column};
+}
+
+std::string braid::describeNestingLimit() {
+  return "the input nests deeper than the limit of " + std::to_string(maxDepth);
+}
+
 std::unique_ptr<llvm::MemoryBuffer>
 braid::openInput(StringRef tool, StringRef path,
                  const DialectRegistry &registry) {
@@ -94,20 +114,13 @@ braid::openInput(StringRef tool, StringRef path,
   if (text.consume_front("\xEF\xBB\xBF"))
     input = llvm::MemoryBuffer::getMemBufferCopy(text, name);
 
-  std::string tooDeep =
-      "the input nests deeper than the limit of " + std::to_string(maxDepth);
-  if (isBytecode(*input))
-    return isBytecodeTooDeep(*input, registry) ? report(path + ": " + tooDeep)
-                                               : std::move(input);
-  const char *bracket = findTooDeep(input->getBuffer());
-  if (!bracket)
+  std::optional<Position> deep = findExcessNesting(*input, registry);
+  if (!deep)
     return input;
+  if (!deep->line)
+    return report(path + ": " + describeNestingLimit());
   // The line itself may be huge, so it is not quoted.
-  llvm::SourceMgr sources;
-  sources.AddNewSourceBuffer(std::move(input), SMLoc());
-  auto [line, column] =
-      sources.getLineAndColumn(SMLoc::getFromPointer(bracket));
-  llvm::errs() << sources.getMemoryBuffer(1)->getBufferIdentifier() << ':'
-               << line << ':' << column << ": error: " << tooDeep << '\n';
+  llvm::errs() << input->getBufferIdentifier() << ':' << deep->line << ':'
+               << deep->column << ": error: " << describeNestingLimit() << '\n';
   return nullptr;
 }

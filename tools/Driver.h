@@ -1,4 +1,4 @@
-// What braid-opt and braid-run have in common.
+// What all of the tools have in common.
 
 #ifndef BRAID_TOOLS_DRIVER_H
 #define BRAID_TOOLS_DRIVER_H
@@ -13,6 +13,16 @@ namespace braid {
 
 /// Makes `--version` name Braid and the MLIR that it was built against.
 void registerVersion();
+
+/// Both are 0 in bytecode.
+struct Position {
+  unsigned line = 0, column = 0;
+};
+
+/// Returns where parsing `input` would overflow the stack, if anywhere.
+std::optional<Position> findExcessNesting(llvm::MemoryBufferRef input,
+                                          const DialectRegistry &registry);
+std::string describeNestingLimit();
 
 /// Reads a file, or standard input for `-`, less a UTF-8 byte order mark.
 /// Reports an error and returns null if that fails, or if parsing it would

@@ -13,7 +13,6 @@ import lit.Test
 
 # Programs written in Python.
 SCRIPTS = {
-    "check_examples": "docs/check_examples.py",
     "ctypes_test": "capi/ctypes_test.py",
     "heat_reference": "examples/heat_reference.py",
     "nest": "tools/nest.py",
@@ -33,7 +32,6 @@ FILES = {
     "%grid": "examples/life.txt",
     "%heat": "examples/heat.mlir",
     "%life": "examples/life.mlir",
-    "%readme": "README.md",
     "%reference": "docs/reference/ops.md",
     "%solve": "examples/solve.mlir",
     "%system": "examples/solve.txt",
@@ -54,21 +52,25 @@ LIBRARIES = {
 # The words of a RUN line that lead to braid-run.
 RUNNERS = [
     "braid-run",
+    "call_heat",
     "check.sh",
-    "check_examples",
     "random-gpu-programs",
     "random_arrays",
     "run-twice",
 ]
 
-# Folders and files that test Bazel's build or its sanitized configuration, or that are only data.
+# Folders and files that need Bazel's build or its sanitized configuration, or that are only data.
 EXCLUDED = [
     "address_sanitizer.mlir",
     "archive.test",
     "build",
     "cmake",
+    "cxx",
+    "docs",
     "embedding",
     "every_op-*",
+    "python",
+    "rule.test",
 ]
 
 

@@ -1,48 +1,30 @@
 add_braid_library(BraidRun INTERNAL
   EntryPoint.cpp
-  Globals.cpp
-  Jit.cpp
+  HostArray.cpp
   Literals.cpp
+  Npy.cpp
+  NpyHeader.cpp
   Run.cpp
-  Sanitizer.cpp
   Statistics.cpp
 
-  LINK_COMPONENTS
-  Core
-  Instrumentation
-  OrcJIT
-  Passes
-  native
-
   BRAID_LIBS
-  BraidBufferize
-  BraidConvert
-  BraidDriver
-  BraidGpu
-  BraidOptimize
-  BraidPipeline
-  BraidRegister
+  BraidJit
+  BraidProgram
   BraidRuntimeCalls
   BraidSupport
-  BraidTaskInterfaces
-  BraidPlanMemory
   BraidToLLVM
-  BraidUpstream
 
   MLIR_LIBS
   MLIRArithDialect
   MLIRAsmParser
-  MLIRAsyncDialect
   MLIRDataLayoutInterfaces
+  MLIRDialectUtils
   MLIRFuncDialect
   MLIRIR
-  MLIRLLVMCommonConversion
   MLIRLLVMDialect
   MLIRMemRefDialect
-  MLIRParser
   MLIRPass
   MLIRSCFDialect
-  MLIRTargetLLVMIRExport
 )
 
 # libMLIR.so has none of these.
@@ -51,7 +33,6 @@ target_link_libraries(BraidRun INTERFACE
   BraidRuntimeCuda
   BraidRuntimeIO
   BraidRuntimeTasks
-  MLIRExecutionEngineUtils
   mlir_c_runner_utils
   mlir_runner_utils
 )

@@ -1,12 +1,10 @@
 #include "braid/tools/run/EntryPoint.h"
 
-#include "braid/dialect/TaskInterfaces.h"
+#include "braid/tools/program/Entries.h"
 #include "braid/tools/run/Literals.h"
 #include "braid/transforms/runtime_calls/RuntimeCalls.h"
-#include "braid/transforms/support/Editing.h"
-#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "braid/transforms/support/OutputFile.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -14,90 +12,94 @@
 using namespace mlir;
 using namespace mlir::braid;
 
-/// What awaiting a value of `type` gives, however deeply it is wrapped.
-static Type getAwaitedType(Type type) {
-  while (auto value = dyn_cast<TaskValueTypeInterface>(type))
-    type = value.getPayloadType();
-  return type;
-}
-
 FailureOr<EntryPoint> EntryPoint::find(ModuleOp module, StringRef name,
-                                       ArrayRef<std::string> literals) {
-  auto function = module.lookupSymbol<FunctionOpInterface>(name);
-  if (!function) {
-    InFlightDiagnostic error = emitError(UnknownLoc::get(module.getContext()))
-                               << "the program has no function @" << name;
-    constexpr unsigned maxListed = 8;
-    unsigned count = 0;
-    for (auto other : module.getOps<FunctionOpInterface>())
-      if (!other.isExternal() && ++count <= maxListed)
-        error << (count == 1 ? "; --entry can name @" : ", @")
-              << other.getName();
-    if (count > maxListed)
-      error << " and " << count - maxListed << " more";
-    return error;
-  }
-  if (function.isExternal())
-    return function.emitError() << "@" << name << " has no body to run";
-  if (function.getNumArguments() != literals.size())
+                                       ArrayRef<std::string> arguments,
+                                       ArrayRef<std::string> destinations) {
+  FailureOr<FunctionOpInterface> found = keepEntry(module, name);
+  if (failed(found))
+    return failure();
+  FunctionOpInterface function = *found;
+  name = function.getName();
+  if (function.getNumArguments() != arguments.size())
     return function.emitError()
            << "@" << name << " takes " << function.getNumArguments()
-           << " argument(s), but --arg was given " << literals.size()
+           << " argument(s), but --arg was given " << arguments.size()
            << " time(s)";
 
   EntryPoint entry;
   entry.module = module;
   entry.name = function.getNameAttr();
-  llvm::append_range(entry.resultTypes, function.getResultTypes());
-  for (size_t index : llvm::seq(literals.size())) {
+  for (size_t index : llvm::seq(arguments.size())) {
     Type type = function.getArgumentTypes()[index];
-    DenseElementsAttr argument = parseLiteral(literals[index], type, [&] {
+    StringRef text = arguments[index];
+    auto complain = [&] {
       return emitError(function.getArgument(index).getLoc())
              << "argument " << index + 1 << " of @" << name << ", of type "
-             << type << ", cannot be '" << literals[index] << "': ";
-    });
-    if (!argument)
+             << type << ", cannot be '" << arguments[index] << "': ";
+    };
+    if (text.consume_front("@")) {
+      llvm::Expected<NpyArray> array = NpyArray::read(text, type);
+      if (!array)
+        return complain() << toString(array.takeError());
+      entry.arguments.emplace_back(std::move(*array));
+    } else if (DenseElementsAttr literal = parseLiteral(text, type, complain)) {
+      entry.arguments.emplace_back(literal);
+    } else {
       return failure();
-    entry.arguments.push_back(argument);
+    }
   }
-  function.setPublic();
-  // The inliner erases an unused function of internal linkage, public or not.
-  function->removeAttr("llvm.linkage");
-  if (auto lowered = dyn_cast<LLVM::LLVMFuncOp>(function.getOperation()))
-    lowered.setLinkage(LLVM::Linkage::External);
+
+  ArrayRef<std::string> left = destinations;
+  for (Type type : function.getResultTypes()) {
+    StringRef path = "-";
+    if (!isToken(type) && !left.empty())
+      path = left.consume_front();
+    if (path != "-" && (!path.starts_with("@") || path == "@"))
+      return function.emitError()
+             << "--result takes @FILE or -, not '" << path << "'";
+    if (path != "-" && llvm::count(destinations, path) > 1)
+      return function.emitError() << "--result names '" << path << "' twice";
+    entry.results.push_back({type, path.drop_front().str(), {}});
+  }
+  if (!left.empty())
+    return function.emitError()
+           << "@" << name << " has " << destinations.size() - left.size()
+           << " result(s), but --result was given " << destinations.size()
+           << " time(s)";
   return entry;
 }
 
-namespace {
-
-class StartBuilder {
+class EntryPoint::StartBuilder {
 public:
   StartBuilder(ModuleOp module, Location loc)
-      : symbols(module), runtime(symbols), converter(module.getContext()),
-        builder(module.getContext()), loc(loc),
-        pointerType(builder.getType<LLVM::LLVMPointerType>()) {}
+      : builder(loc), symbols(module), runtime(symbols), loc(loc) {}
 
-  FailureOr<StringRef> build(FunctionOpInterface entry,
-                             ArrayRef<DenseElementsAttr> arguments,
-                             ArrayRef<Type> writtenResultTypes);
+  FailureOr<StringRef> build(FunctionOpInterface function, EntryPoint &entry);
 
 private:
   FailureOr<Value> materialize(DenseElementsAttr literal, Type type);
-  Operation *call(FunctionOpInterface entry, ValueRange arguments);
-  LogicalResult print(Value result, Type writtenType);
+  FailureOr<Value> materialize(const NpyArray &array, Type type);
+  FailureOr<Value> convert(Value buffer, Type type);
+  LogicalResult deliver(Value value, Result &result);
 
+  EntryBuilder builder;
   SymbolTable symbols;
   RuntimeCalls runtime;
-  LLVMTypeConverter converter;
-  OpBuilder builder;
   Location loc;
-  Type pointerType;
 };
 
-} // namespace
+FailureOr<Value> EntryPoint::StartBuilder::convert(Value buffer, Type type) {
+  if (isa<TensorType>(type))
+    return emitError(loc, "a function on tensors cannot run with "
+                          "--no-pipeline");
+  if (!memref::CastOp::areCastCompatible(buffer.getType(), type))
+    return emitError(loc) << "cannot pass a " << buffer.getType() << " as a "
+                          << type;
+  return builder.createOrFold<memref::CastOp>(loc, type, buffer);
+}
 
-FailureOr<Value> StartBuilder::materialize(DenseElementsAttr literal,
-                                           Type type) {
+FailureOr<Value>
+EntryPoint::StartBuilder::materialize(DenseElementsAttr literal, Type type) {
   auto passed = dyn_cast<BaseMemRefType>(type);
   auto bufferType = MemRefType::get(
       literal.getType().getShape(), literal.getElementType(), AffineMap(),
@@ -115,69 +117,74 @@ FailureOr<Value> StartBuilder::materialize(DenseElementsAttr literal,
         arith::ConstantOp::create(builder, loc, builder.getIndexAttr(0));
     return memref::LoadOp::create(builder, loc, buffer, zero).getResult();
   }
+  return convert(buffer, type);
+}
+
+/// The program reads the array where it is: LLVM would copy a global three
+/// times.
+FailureOr<Value> EntryPoint::StartBuilder::materialize(const NpyArray &array,
+                                                       Type type) {
+  auto shaped = dyn_cast<ShapedType>(type);
+  const void *address = shaped ? array.getDescriptor() : array.getData();
+  Value number = LLVM::ConstantOp::create(builder, loc, builder.getI64Type(),
+                                          reinterpret_cast<intptr_t>(address));
+  Value pointer =
+      LLVM::IntToPtrOp::create(builder, loc, builder.pointerType, number);
+  if (!shaped)
+    return builder.load(pointer, type);
+  auto passed = dyn_cast<BaseMemRefType>(type);
+  return convert(
+      builder.load(pointer,
+                   MemRefType::get(
+                       array.getShape(), shaped.getElementType(), AffineMap(),
+                       passed ? passed.getMemorySpace() : Attribute())),
+      type);
+}
+
+LogicalResult EntryPoint::StartBuilder::deliver(Value value, Result &result) {
+  Type type = value.getType();
   if (isa<TensorType>(type))
     return emitError(loc, "a function on tensors cannot run with "
                           "--no-pipeline");
-  if (!memref::CastOp::areCastCompatible(bufferType, type))
-    return emitError(loc) << "cannot pass a " << bufferType << " as a " << type;
-  return builder.createOrFold<memref::CastOp>(loc, type, buffer);
-}
+  if (auto buffer = dyn_cast<MemRefType>(type);
+      !isPrintable(type) || (buffer && !buffer.isStrided()))
+    return emitError(loc) << "cannot print a result of type " << result.type;
 
-Operation *StartBuilder::call(FunctionOpInterface entry, ValueRange arguments) {
-  if (auto function = dyn_cast<LLVM::LLVMFuncOp>(*entry))
-    return LLVM::CallOp::create(builder, loc, function, arguments);
-  if (auto function = dyn_cast<async::FuncOp>(*entry))
-    return async::CallOp::create(builder, loc, function, arguments);
-  return func::CallOp::create(builder, loc, entry.getName(),
-                              entry.getResultTypes(), arguments);
-}
-
-LogicalResult StartBuilder::print(Value result, Type writtenType) {
-  while (isa<async::ValueType>(result.getType()))
-    result = async::AwaitOp::create(builder, loc, result)->getResult(0);
-  Type type = result.getType();
-  if (isa<async::TokenType>(type)) {
-    async::AwaitOp::create(builder, loc, result);
-    return success();
-  }
-  if (isa<TensorType>(type))
-    return emitError(loc, "a function on tensors cannot run with "
-                          "--no-pipeline");
-  Type stored = converter.convertType(type);
-  if (!stored || !isPrintable(type))
-    return emitError(loc) << "cannot print a result of type " << writtenType;
-
-  Value one = LLVM::ConstantOp::create(builder, loc, builder.getI64Type(), 1);
-  Value address =
-      LLVM::AllocaOp::create(builder, loc, pointerType, stored, one);
-  LLVM::StoreOp::create(builder, loc,
-                        castIfNeeded(builder, loc, result, stored), address);
-  runtime.call(builder, loc, BRAID_RUNTIME_FUNCTION(braidRunPrint),
-               reinterpret_cast<uintptr_t>(type.getAsOpaquePointer()), address);
+  auto opaqueType = reinterpret_cast<uintptr_t>(type.getAsOpaquePointer());
+  Value address = builder.spill(value);
+  if (result.path.empty())
+    runtime.call(builder, loc, BRAID_RUNTIME_FUNCTION(braidRunPrint),
+                 opaqueType, address);
+  else
+    runtime.call(builder, loc, BRAID_RUNTIME_FUNCTION(braidRunKeep), opaqueType,
+                 address, reinterpret_cast<uintptr_t>(&result.contents));
   // Nothing says who owns a result that was a memref from the start.
-  if (isa<TensorType>(getAwaitedType(writtenType)))
-    memref::DeallocOp::create(builder, loc, result);
+  if (isa<TensorType>(getAwaitedType(result.type)))
+    memref::DeallocOp::create(builder, loc, value);
   return success();
 }
 
-FailureOr<StringRef> StartBuilder::build(FunctionOpInterface entry,
-                                         ArrayRef<DenseElementsAttr> arguments,
-                                         ArrayRef<Type> writtenResultTypes) {
+FailureOr<StringRef>
+EntryPoint::StartBuilder::build(FunctionOpInterface function,
+                                EntryPoint &entry) {
   auto start =
       func::FuncOp::create(loc, "braid.start", builder.getFunctionType({}, {}));
   symbols.insert(start);
   builder.setInsertionPointToStart(start.addEntryBlock());
   SmallVector<Value> operands;
-  for (auto [literal, type] :
-       llvm::zip_equal(arguments, entry.getArgumentTypes())) {
-    FailureOr<Value> operand = materialize(literal, type);
+  for (auto [argument, type] :
+       llvm::zip_equal(entry.arguments, function.getArgumentTypes())) {
+    FailureOr<Value> operand =
+        std::visit([&, type = type](
+                       const auto &value) { return materialize(value, type); },
+                   argument);
     if (failed(operand))
       return failure();
     operands.push_back(*operand);
   }
-  for (auto [result, type] :
-       llvm::zip_equal(call(entry, operands)->getResults(), writtenResultTypes))
-    if (failed(print(result, type)))
+  for (auto [value, result] :
+       llvm::zip_equal(builder.call(function, operands), entry.results))
+    if (value && failed(deliver(value, result)))
       return failure();
   func::ReturnOp::create(builder, loc);
   if (failed(runtime.getStatus()))
@@ -185,12 +192,15 @@ FailureOr<StringRef> StartBuilder::build(FunctionOpInterface entry,
   return start.getSymName();
 }
 
-FailureOr<StringRef> EntryPoint::addStartFunction() const {
-  ModuleOp root = module;
-  root.getContext()
-      ->loadDialect<arith::ArithDialect, func::FuncDialect, LLVM::LLVMDialect,
-                    memref::MemRefDialect>();
-  auto entry = root.lookupSymbol<FunctionOpInterface>(name);
-  return StartBuilder(root, entry.getLoc())
-      .build(entry, arguments, resultTypes);
+FailureOr<StringRef> EntryPoint::addStartFunction() {
+  auto function = module.lookupSymbol<FunctionOpInterface>(name);
+  return StartBuilder(module, function.getLoc()).build(function, *this);
+}
+
+llvm::Error EntryPoint::saveResults() const {
+  for (const Result &result : results)
+    if (!result.path.empty())
+      if (llvm::Error error = writeOutputFile(result.path, result.contents))
+        return error;
+  return llvm::Error::success();
 }

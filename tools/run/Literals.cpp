@@ -1,5 +1,6 @@
 #include "braid/tools/run/Literals.h"
 
+#include "braid/tools/run/HostArray.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -11,24 +12,13 @@
 #include <cstring>
 
 using namespace mlir;
-
-static unsigned getWidth(Type real) {
-  return real.isIndex() ? IndexType::kInternalStorageBitWidth
-                        : real.getIntOrFloatBitWidth();
-}
-
-static bool isNumber(Type type) {
-  if (auto complex = dyn_cast<ComplexType>(type))
-    type = complex.getElementType();
-  // Targets differ in how they pad anything wider.
-  return type.isIntOrIndexOrFloat() && getWidth(type) > 0 &&
-         getWidth(type) <= 128;
-}
+using namespace mlir::braid;
 
 bool braid::isPrintable(Type type) {
-  return isNumber(isa<TensorType, BaseMemRefType>(type)
-                      ? getElementTypeOrSelf(type)
-                      : type);
+  return getNumberFormat(isa<TensorType, BaseMemRefType>(type)
+                             ? getElementTypeOrSelf(type)
+                             : type)
+      .has_value();
 }
 
 static Attribute parseOrExplain(StringRef text, Type type,
@@ -109,13 +99,6 @@ braid::parseLiteral(StringRef text, Type type,
                                                 elements.getElementType()));
 }
 
-/// The distance between numbers in memory.
-static size_t getStride(Type number) {
-  if (auto complex = dyn_cast<ComplexType>(number))
-    return 2 * getStride(complex.getElementType());
-  return llvm::PowerOf2Ceil(llvm::divideCeil(getWidth(number), 8));
-}
-
 /// Prints the fewest digits that read back as the same `f32` or `f64`.
 static void printFloat(raw_ostream &out, const APFloat &value) {
   if (!value.isFinite()) {
@@ -140,21 +123,22 @@ static void printFloat(raw_ostream &out, const APFloat &value) {
       << digits.substr(mantissa.size());
 }
 
-static void printNumber(raw_ostream &out, Type type, const char *address) {
+static void printNumber(raw_ostream &out, Type type, NumberFormat format,
+                        const char *address) {
   if (auto complex = dyn_cast<ComplexType>(type)) {
     Type part = complex.getElementType();
     out << '(';
-    printNumber(out, part, address);
+    printNumber(out, part, format, address);
     out << ", ";
-    printNumber(out, part, address + getStride(part));
+    printNumber(out, part, format, address + format.bytes / 2);
     out << ')';
     return;
   }
-  size_t bytes = llvm::divideCeil(getWidth(type), 8);
+  size_t bytes = llvm::divideCeil(format.width, 8);
   APInt bits(8 * bytes, 0);
   llvm::LoadIntFromMemory(bits, reinterpret_cast<const uint8_t *>(address),
                           bytes);
-  bits = bits.trunc(getWidth(type));
+  bits = bits.trunc(format.width);
   if (auto real = dyn_cast<FloatType>(type))
     printFloat(out, APFloat(real.getFloatSemantics(), bits));
   else if (type.isSignlessInteger(1))
@@ -163,53 +147,29 @@ static void printNumber(raw_ostream &out, Type type, const char *address) {
     bits.print(out, /*isSigned=*/!type.isUnsignedInteger());
 }
 
-static void printElements(raw_ostream &out, Type type, const char *address,
-                          ArrayRef<int64_t> sizes, ArrayRef<int64_t> strides) {
-  if (sizes.empty())
-    return printNumber(out, type, address);
-  int64_t step = strides.front() * getStride(type);
+static void printElements(raw_ostream &out, const HostArray &array,
+                          const char *address, size_t dim) {
+  if (dim == array.sizes.size())
+    return printNumber(out, array.element, array.format, address);
+  int64_t step = array.strides[dim] * static_cast<int64_t>(array.format.bytes);
   out << '[';
-  llvm::interleaveComma(llvm::seq(sizes.front()), out, [&](int64_t index) {
-    printElements(out, type, address + index * step, sizes.drop_front(),
-                  strides.drop_front());
+  llvm::interleaveComma(llvm::seq(array.sizes[dim]), out, [&](int64_t index) {
+    printElements(out, array, address + index * step, dim + 1);
   });
   out << ']';
 }
 
-static void printBuffer(raw_ostream &out, BaseMemRefType type,
-                        const void *value) {
-  /// The sizes and the strides follow.
-  struct Ranked {
-    const char *allocated, *aligned;
-    int64_t offset;
-  };
-  struct Unranked {
-    int64_t rank;
-    const Ranked *descriptor;
-  };
-  auto [rank, descriptor] =
-      type.hasRank()
-          ? Unranked{type.getRank(), static_cast<const Ranked *>(value)}
-          : *static_cast<const Unranked *>(value);
-  ArrayRef<int64_t> sizes(reinterpret_cast<const int64_t *>(descriptor + 1),
-                          rank);
-  Type element = type.getElementType();
-  out << "dense<";
-  if (!llvm::is_contained(sizes, 0))
-    printElements(out, element,
-                  descriptor->aligned + descriptor->offset * getStride(element),
-                  sizes, ArrayRef(sizes.end(), rank));
-  out << "> : " << RankedTensorType::get(sizes, element);
-}
-
 void braidRunPrint(uintptr_t opaqueType, const void *value) {
   Type type = Type::getFromOpaquePointer(reinterpret_cast<void *>(opaqueType));
+  HostArray array(type, value);
   std::string line;
   llvm::raw_string_ostream out(line);
-  if (auto buffer = dyn_cast<BaseMemRefType>(type))
-    printBuffer(out, buffer, value);
-  else
-    printNumber(out, type, static_cast<const char *>(value));
+  bool isBuffer = isa<BaseMemRefType>(type);
+  out << (isBuffer ? "dense<" : "");
+  if (!llvm::is_contained(array.sizes, 0))
+    printElements(out, array, array.data, 0);
+  if (isBuffer)
+    out << "> : " << RankedTensorType::get(array.sizes, array.element);
   // The program's own output goes through this buffer too.
   std::puts(line.c_str());
 }

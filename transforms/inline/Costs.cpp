@@ -229,8 +229,12 @@ std::optional<Forecast> lookAhead(Region &body,
 }
 
 std::optional<uint64_t>
-ForecastCache::getCost(Region &body, ArrayRef<KnownArgument> arguments,
+ForecastCache::getCost(Region &body, SmallVector<KnownArgument> arguments,
                        uint64_t limit) {
+  // One address folds as much as another, and each string has its own.
+  for (KnownArgument &argument : arguments)
+    if (isa_and_present<SymbolRefAttr>(argument.constant))
+      argument.constant = UnitAttr::get(body.getContext());
   for (const Entry &entry : entries)
     if ((entry.cost || entry.limit >= limit) &&
         llvm::equal(entry.arguments, arguments))
@@ -238,7 +242,7 @@ ForecastCache::getCost(Region &body, ArrayRef<KnownArgument> arguments,
   if (entries.size() == kCachedForecasts)
     entries.erase(entries.begin());
   std::optional<Forecast> forecast = lookAhead(body, arguments, limit);
-  entries.push_back({llvm::to_vector(arguments), limit,
+  entries.push_back({std::move(arguments), limit,
                      forecast ? std::optional(forecast->cost) : std::nullopt});
   return entries.back().cost;
 }

@@ -46,7 +46,7 @@ std::optional<Forecast> lookAhead(Region &body,
 class ForecastCache {
 public:
   std::optional<uint64_t>
-  getCost(Region &body, ArrayRef<KnownArgument> arguments, uint64_t limit);
+  getCost(Region &body, SmallVector<KnownArgument> arguments, uint64_t limit);
 
 private:
   struct Entry {

@@ -119,6 +119,18 @@ LogicalResult BraidInlinePass::initialize(MLIRContext *context) {
   return success();
 }
 
+/// Code that is already in the LLVM dialect has all of LLVM's passes ahead of
+/// it, and needs only to show its cost.
+static void canonicalize(Canonicalizer &canonicalizer, Operation *function) {
+  auto lowered = dyn_cast<LLVM::LLVMFuncOp>(function);
+  if (lowered && llvm::all_of(lowered.getOps(), [&](Operation &op) {
+        return op.getDialect() == function->getDialect();
+      }))
+    canonicalizer.sweep(function);
+  else
+    canonicalizer.run(function);
+}
+
 /// Each thread borrows a worker from `idle`, which grows on demand.
 LogicalResult
 BraidInlinePass::simplify(ArrayRef<Operation *> functions,
@@ -145,7 +157,7 @@ BraidInlinePass::simplify(ArrayRef<Operation *> functions,
           result = runPipeline(*passes, function);
         else if (hasDefaultPipeline() && !materializing.contains(function) &&
                  function->hasTrait<OpTrait::IsIsolatedFromAbove>())
-          mine->canonicalizer.run(function);
+          canonicalize(mine->canonicalizer, function);
         std::scoped_lock lock(idleMutex);
         idle.push_back(std::move(mine));
         return result;

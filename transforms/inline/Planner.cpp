@@ -78,8 +78,8 @@ static uint64_t estimateCost(const CallSite &site, const Function &callee,
   if (llvm::any_of(arguments, [](KnownArgument known) {
         return known.constant || known.isSlot;
       }))
-    if (auto folded = callee.summary.forecasts.getCost(*callee.body, arguments,
-                                                       allowance))
+    if (auto folded = callee.summary.forecasts.getCost(
+            *callee.body, std::move(arguments), allowance))
       return std::min(*folded, cost - saved);
   return cost - saved;
 }

@@ -88,14 +88,27 @@ static bool mayHideDeadCode(Operation *function) {
   return walkAhead<WalkOrder::PreOrder>(function, visit).wasInterrupted();
 }
 
-void Canonicalizer::run(Operation *function) {
+static GreedyRewriteConfig getSweepConfig() {
   GreedyRewriteConfig config;
-  config.setUseTopDownTraversal(true).enableFolding(false);
+  config.setUseTopDownTraversal(true).enableFolding(false).setMaxIterations(1);
   config.setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled);
-  int64_t rounds = config.getMaxIterations();
+  return config;
+}
+
+void Canonicalizer::sweep(Operation *function) {
+  IRRewriter rewriter(function->getContext());
+  int64_t rounds = GreedyRewriteConfig().getMaxIterations();
+  do
+    (void)applyPatternsGreedily(function, dispatcher, getSweepConfig());
+  while (succeeded(eraseUnreachableBlocks(rewriter, function->getRegions())) &&
+         --rounds);
+}
+
+void Canonicalizer::run(Operation *function) {
+  int64_t rounds = GreedyRewriteConfig().getMaxIterations();
   for (int64_t round = 0; round < rounds && runOnLargeRegions(function);)
     ++round;
-  config.setMaxIterations(1);
+  GreedyRewriteConfig config = getSweepConfig();
   IRRewriter rewriter(function->getContext());
   MutableArrayRef<Region> regions = function->getRegions();
   // Patterns that do not converge still leave valid IR.

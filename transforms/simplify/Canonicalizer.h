@@ -18,6 +18,10 @@ public:
   /// `function` must be isolated from above.
   void run(Operation *function);
 
+  /// Makes one sweep, and another only if that leaves dead blocks. It may miss
+  /// some rewrites, and keeps dead block arguments.
+  void sweep(Operation *function);
+
 private:
   /// Returns whether anything changed.
   bool runOnLargeRegions(Operation *function);

@@ -1,10 +1,10 @@
-#ifndef BRAID_TOOLS_RUN_JIT_H
-#define BRAID_TOOLS_RUN_JIT_H
+#ifndef BRAID_TOOLS_PROGRAM_JIT_H
+#define BRAID_TOOLS_PROGRAM_JIT_H
 
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Error.h"
 
-#include <chrono>
 #include <memory>
 #include <string>
 
@@ -21,20 +21,27 @@ namespace mlir::braid {
 /// wrapper for every function, and cannot say where a missing symbol is used.
 class Jit {
 public:
-  /// Compiles `module`, which is in the LLVM dialect, with its function `start`
-  /// as the one way in. `entry` is compiled for any arguments, not only those
-  /// that `start` passes. Reports an error and returns null on failure.
-  static std::unique_ptr<Jit> create(ModuleOp module, StringRef start,
-                                     StringRef entry,
-                                     ArrayRef<std::string> libraryPaths,
-                                     unsigned level);
+  struct Options {
+    /// The functions that `lookup` is to find.
+    SmallVector<std::string> exported;
+    /// One of them that is compiled for any arguments, not only for those that
+    /// the program passes.
+    std::string entry;
+    SmallVector<std::string> libraryPaths;
+    /// Definitions that come before those of any library.
+    llvm::StringMap<void *> symbols;
+    unsigned level = 3;
+  };
+
+  /// Compiles `module`, which is in the LLVM dialect. Reports an error and
+  /// returns null on failure.
+  static std::unique_ptr<Jit> create(ModuleOp module, const Options &options);
   ~Jit();
 
-  using Seconds = std::chrono::duration<double>;
+  void *lookup(StringRef name) const { return functions.lookup(name); }
 
-  /// Runs global constructors, then `start` and its tasks `numRuns` times, and
-  /// global destructors. Returns the least time that a run took.
-  FailureOr<Seconds> run(unsigned numThreads, unsigned numRuns);
+  llvm::Error runConstructors();
+  llvm::Error runDestructors();
 
 private:
   explicit Jit(ModuleOp module);
@@ -42,8 +49,7 @@ private:
   LogicalResult loadLibrary(StringRef path);
   void *findSymbol(StringRef name) const;
   LogicalResult resolveDeclarations(llvm::Module &code);
-  LogicalResult compile(StringRef startName, StringRef entryName,
-                        unsigned level);
+  LogicalResult compile(const Options &options);
 
   struct Library {
     std::string path;
@@ -51,11 +57,12 @@ private:
     void (*shutDown)() = nullptr;
   };
 
+  /// Valid only during `create`.
   ModuleOp module;
   SmallVector<Library> libraries;
   llvm::StringMap<void *> librarySymbols;
   std::unique_ptr<llvm::orc::LLJIT> jit;
-  void (*start)() = nullptr;
+  llvm::StringMap<void *> functions;
   /// Whether the program has global constructors or destructors.
   bool hasLifecycle = false;
   /// The cause of a failure, of which the JIT returns only the consequence.
@@ -64,4 +71,4 @@ private:
 
 } // namespace mlir::braid
 
-#endif // BRAID_TOOLS_RUN_JIT_H
+#endif // BRAID_TOOLS_PROGRAM_JIT_H

@@ -1,5 +1,5 @@
-#ifndef BRAID_TOOLS_RUN_SANITIZER_H
-#define BRAID_TOOLS_RUN_SANITIZER_H
+#ifndef BRAID_TOOLS_PROGRAM_SANITIZER_H
+#define BRAID_TOOLS_PROGRAM_SANITIZER_H
 
 namespace llvm {
 class Module;
@@ -15,4 +15,4 @@ void sanitizeLikeHost(llvm::Module &code, llvm::TargetMachine &machine);
 
 } // namespace mlir::braid
 
-#endif // BRAID_TOOLS_RUN_SANITIZER_H
+#endif // BRAID_TOOLS_PROGRAM_SANITIZER_H

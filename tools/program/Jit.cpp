@@ -1,13 +1,12 @@
-#include "braid/tools/run/Jit.h"
+#include "braid/tools/program/Jit.h"
 
-#include "braid/runtime/Runtime.h"
-#include "braid/tools/run/Sanitizer.h"
+#include "braid/tools/program/Sanitizer.h"
+#include "braid/tools/program/Translation.h"
 #include "mlir/ExecutionEngine/ExecutionEngine.h"
 #include "mlir/ExecutionEngine/OptUtils.h"
-#include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/ExecutionEngine/Orc/ExecutionUtils.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/TargetSelect.h"
 
 #include <dlfcn.h>
 
@@ -95,31 +94,12 @@ LogicalResult Jit::resolveDeclarations(llvm::Module &code) {
       jit->getMainJITDylib().define(orc::absoluteSymbols(std::move(symbols))));
 }
 
-/// Lets LLVM inline and drop functions freely.
-static void hideAllBut(llvm::Module &code, StringRef start, StringRef entry) {
-  for (llvm::GlobalObject &object : code.global_objects()) {
-    if (object.isDeclaration() || object.hasAppendingLinkage())
-      continue;
-    object.setComdat(nullptr);
-    object.setVisibility(llvm::GlobalValue::DefaultVisibility);
-    bool isKept = object.getName() == start || object.getName() == entry;
-    object.setLinkage(isKept ? llvm::GlobalValue::ExternalLinkage
-                             : llvm::GlobalValue::InternalLinkage);
-  }
-  llvm::Function *function = code.getFunction(entry);
-  function->removeFnAttr(llvm::Attribute::AlwaysInline);
-  function->addFnAttr(llvm::Attribute::NoInline);
-}
-
-LogicalResult Jit::compile(StringRef startName, StringRef entryName,
-                           unsigned level) {
-  llvm::InitializeNativeTarget();
-  llvm::InitializeNativeTargetAsmPrinter();
-  llvm::InitializeNativeTargetAsmParser();
+LogicalResult Jit::compile(const Options &options) {
+  initializeNativeTarget();
   auto host = orc::JITTargetMachineBuilder::detectHost();
   if (!host)
     return check(host.takeError());
-  host->setCodeGenOptLevel(static_cast<llvm::CodeGenOptLevel>(level));
+  host->setCodeGenOptLevel(static_cast<llvm::CodeGenOptLevel>(options.level));
   auto machine = host->createTargetMachine();
   if (!machine)
     return check(machine.takeError());
@@ -134,69 +114,63 @@ LogicalResult Jit::compile(StringRef startName, StringRef entryName,
       firstJitError = message;
   });
 
-  // The translation folds constants and picks alignments by this layout.
-  module->setAttr(
-      "llvm.data_layout",
-      StringAttr::get(module.getContext(),
-                      jit->getDataLayout().getStringRepresentation()));
+  // The code generator adds calls too, as for `f16`. If this code is in a
+  // library that was loaded locally, a search of the process misses their
+  // definitions.
+  if (Dl_info self;
+      dladdr(reinterpret_cast<void *>(&initializeNativeTarget), &self))
+    if (auto search =
+            llvm::expectedToOptional(orc::DynamicLibrarySearchGenerator::Load(
+                self.dli_fname, /*GlobalPrefix=*/0)))
+      jit->getProcessSymbolsJITDylib()->addGenerator(std::move(*search));
+
   auto context = std::make_unique<llvm::LLVMContext>();
   std::unique_ptr<llvm::Module> code =
-      translateModuleToLLVMIR(module, *context);
+      translateFor(**machine, module, options.exported, *context);
   if (!code)
     return failure();
-  code->setTargetTriple(jit->getTargetTriple());
-  hideAllBut(*code, startName, entryName);
+  if (llvm::Function *entry = code->getFunction(options.entry)) {
+    entry->removeFnAttr(llvm::Attribute::AlwaysInline);
+    entry->addFnAttr(llvm::Attribute::NoInline);
+  }
   sanitizeLikeHost(*code, **machine);
   hasLifecycle = code->getNamedGlobal("llvm.global_ctors") ||
                  code->getNamedGlobal("llvm.global_dtors");
 
   auto optimize =
-      makeOptimizingTransformer(level, /*sizeLevel=*/0, machine->get());
+      makeOptimizingTransformer(options.level, /*sizeLevel=*/0, machine->get());
   if (failed(check(optimize(code.get()))) ||
       failed(resolveDeclarations(*code)) ||
       failed(check(jit->addIRModule({std::move(code), std::move(context)}))))
     return failure();
-  auto address = jit->lookup(startName);
-  if (!address)
-    return check(address.takeError());
-  start = address->toPtr<decltype(start)>();
+  for (const std::string &name : options.exported) {
+    auto address = jit->lookup(name);
+    if (!address)
+      return check(address.takeError());
+    functions[name] = address->toPtr<void *>();
+  }
   return success();
 }
 
-std::unique_ptr<Jit> Jit::create(ModuleOp module, StringRef start,
-                                 StringRef entry,
-                                 ArrayRef<std::string> libraryPaths,
-                                 unsigned level) {
+std::unique_ptr<Jit> Jit::create(ModuleOp module, const Options &options) {
   std::unique_ptr<Jit> result(new Jit(module));
-  for (StringRef path : libraryPaths)
+  result->librarySymbols = options.symbols;
+  for (StringRef path : options.libraryPaths)
     if (failed(result->loadLibrary(path)))
       return nullptr;
-  if (failed(result->compile(start, entry, level)))
+  if (failed(result->compile(options)))
     return nullptr;
   return result;
 }
 
-FailureOr<Jit::Seconds> Jit::run(unsigned numThreads, unsigned numRuns) {
-  // Each of these two calls compiles a helper, which takes milliseconds.
-  orc::JITDylib &program = jit->getMainJITDylib();
-  if (hasLifecycle && failed(check(jit->initialize(program))))
-    return failure();
-  // The clock starts after oneTBB has.
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point begun;
-  // An exception must not unwind through oneTBB while tasks are running.
-  auto timed = [&]() noexcept {
-    begun = Clock::now();
-    start();
-  };
-  Seconds taken = Seconds::max();
-  for (; numRuns != 0; --numRuns) {
-    braidRun(
-        numThreads,
-        [](void *self) { (*static_cast<decltype(&timed)>(self))(); }, &timed);
-    taken = std::min<Seconds>(taken, Clock::now() - begun);
-  }
-  if (hasLifecycle && failed(check(jit->deinitialize(program))))
-    return failure();
-  return taken;
+// Each of these two compiles a helper, which takes milliseconds.
+
+llvm::Error Jit::runConstructors() {
+  return hasLifecycle ? jit->initialize(jit->getMainJITDylib())
+                      : llvm::Error::success();
+}
+
+llvm::Error Jit::runDestructors() {
+  return hasLifecycle ? jit->deinitialize(jit->getMainJITDylib())
+                      : llvm::Error::success();
 }

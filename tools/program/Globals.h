@@ -1,5 +1,5 @@
-#ifndef BRAID_TOOLS_RUN_GLOBALS_H
-#define BRAID_TOOLS_RUN_GLOBALS_H
+#ifndef BRAID_TOOLS_PROGRAM_GLOBALS_H
+#define BRAID_TOOLS_PROGRAM_GLOBALS_H
 
 #include "mlir/IR/BuiltinOps.h"
 
@@ -12,4 +12,4 @@ LogicalResult checkGlobalsFit(ModuleOp module);
 
 } // namespace mlir::braid
 
-#endif // BRAID_TOOLS_RUN_GLOBALS_H
+#endif // BRAID_TOOLS_PROGRAM_GLOBALS_H

@@ -1,4 +1,4 @@
-#include "braid/tools/run/Globals.h"
+#include "braid/tools/program/Globals.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

@@ -1,4 +1,4 @@
-#include "braid/tools/run/Sanitizer.h"
+#include "braid/tools/program/Sanitizer.h"
 
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"

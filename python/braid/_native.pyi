@@ -1,0 +1,16 @@
+from typing import Any
+
+type RawDiagnostic = tuple[str, str, str, int, int]
+type RawParameter = tuple[int, str, str, list[int] | None, list[int] | None]
+
+version: str
+
+def opt(source: bytes, name: str, pipeline: str, /) -> tuple[str | None, list[RawDiagnostic]]: ...
+
+class Library:
+    def __init__(
+        self, source: bytes, name: str, options: str, entries: list[str], shared_libs: list[str], /
+    ) -> None: ...
+    def diagnostics(self) -> list[RawDiagnostic]: ...
+    def functions(self) -> list[tuple[str, list[RawParameter]]]: ...
+    def call(self, function: int, arrays: list[Any], /) -> str | None: ...

@@ -1,0 +1,20 @@
+#ifndef BRAID_TOOLS_COMPILE_WRAPPERS_H
+#define BRAID_TOOLS_COMPILE_WRAPPERS_H
+
+#include "braid/tools/compile/CInterface.h"
+#include "llvm/IR/Module.h"
+
+namespace mlir::braid {
+
+/// Defines `function` in `code`. With `threads`, it runs in the runtime's
+/// scheduler, on that many or for 0 on all cores, and waits for its tasks.
+LogicalResult defineWrapper(llvm::Module &code, const CFunction &function,
+                            std::optional<unsigned> threads);
+
+/// If `code` needs the runtime only to report errors, gives it its own way to.
+/// Returns whether it still needs the runtime.
+bool dropRuntimeIfUnneeded(llvm::Module &code);
+
+} // namespace mlir::braid
+
+#endif // BRAID_TOOLS_COMPILE_WRAPPERS_H
