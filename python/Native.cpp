@@ -17,6 +17,7 @@
 #include <cstdlib>
 #include <deque>
 #include <memory>
+#include <unistd.h>
 
 namespace nb = nanobind;
 using namespace mlir::braid::python;
@@ -36,6 +37,26 @@ static nb::list toList(const std::vector<Diagnostic> &diagnostics) {
 }
 
 namespace {
+
+/// As Python exits, it ends a thread that asks for the GIL by unwinding it,
+/// which aborts in C++ code. Such a thread waits here instead.
+class WithoutGil {
+public:
+  WithoutGil() : state(PyEval_SaveThread()) {}
+  ~WithoutGil() {
+    try {
+      PyEval_RestoreThread(state);
+    } catch (...) {
+      while (true)
+        pause();
+    }
+  }
+  WithoutGil(const WithoutGil &) = delete;
+  WithoutGil &operator=(const WithoutGil &) = delete;
+
+private:
+  PyThreadState *state;
+};
 
 /// An array's memory, held for the length of a call.
 struct Buffer : Py_buffer {
@@ -76,7 +97,7 @@ Library::Library(const nb::bytes &source, const std::string &name,
                  const std::vector<std::string> &entries,
                  const std::vector<std::string> &sharedLibs) {
   std::string text(source.c_str(), source.size());
-  nb::gil_scoped_release released;
+  WithoutGil released;
   unit = std::make_unique<Unit>(text, name);
   if (mlirModuleIsNull(unit->module))
     return;
@@ -186,7 +207,7 @@ nb::object Library::call(intptr_t function, nb::list arrays) const {
   std::string error;
   MlirLogicalResult result;
   {
-    nb::gil_scoped_release released;
+    WithoutGil released;
     result =
         mlirBraidLibraryCall(library, function, slots.data(), appendTo, &error);
   }
@@ -204,7 +225,7 @@ static nb::tuple opt(const nb::bytes &source, const std::string &name,
   std::optional<std::string> output;
   std::vector<Diagnostic> diagnostics;
   {
-    nb::gil_scoped_release released;
+    WithoutGil released;
     Unit unit(text, name);
     if (!mlirModuleIsNull(unit.module) && unit.runPasses(pipeline))
       mlirOperationPrint(mlirModuleGetOperation(unit.module), appendTo,
@@ -216,6 +237,8 @@ static nb::tuple opt(const nb::bytes &source, const std::string &name,
 
 // NOLINTNEXTLINE: the macro's names and parameters are nanobind's.
 NB_MODULE(_native, module) {
+  // A daemon thread may hold a module to the end.
+  nb::set_leak_warnings(false);
   mlirRegisterAllPasses();
   mlirBraidRegisterPasses();
   MlirStringRef version = mlirBraidGetVersion();

@@ -1,12 +1,12 @@
 #include "braid/tools/compile/Header.h"
 #include "braid/tools/compile/Linker.h"
+#include "braid/tools/compile/Support.h"
 #include "braid/tools/compile/Target.h"
 #include "braid/tools/compile/Wrappers.h"
 #include "braid/tools/program/CommandLine.h"
 #include "braid/tools/program/Translation.h"
 #include "braid/transforms/support/OutputFile.h"
 #include "mlir/ExecutionEngine/OptUtils.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace mlir;
@@ -87,15 +87,6 @@ std::string Options::getPrefix() const {
   return (file == "-" ? "program" : path::stem(file)).str() + "_";
 }
 
-static bool isSameFile(StringRef a, StringRef b) {
-  auto normalize = [](SmallString<128> name) {
-    (void)llvm::sys::fs::make_absolute(name);
-    path::remove_dots(name, /*remove_dot_dot=*/true);
-    return name;
-  };
-  return normalize(a) == normalize(b) || llvm::sys::fs::equivalent(a, b);
-}
-
 static LogicalResult checkOutputs(const Options &options) {
   if (options.getFormat() == Format::ByExtension)
     return options.report("cannot tell what to write to '" + options.output +
@@ -104,11 +95,12 @@ static LogicalResult checkOutputs(const Options &options) {
       options.header.empty())
     return options.report("--header needs a file name when the output is -");
   std::string header = options.getHeaderPath();
-  if (!header.empty() && isSameFile(header, options.output))
+  if (header == options.output ||
+      (!header.empty() && leadToSameFile(header, options.output)))
     return options.report("the header and the output are both '" + header +
                           "'");
   for (StringRef name : {StringRef(options.output), StringRef(header)})
-    if (!name.empty() && options.file != "-" && isSameFile(name, options.file))
+    if (!name.empty() && leadToSameFile(name, options.file))
       return options.report("writing '" + name + "' would replace the input");
   return success();
 }
@@ -128,6 +120,7 @@ static llvm::Expected<std::string> emit(llvm::Module &code,
                                         llvm::TargetMachine &machine,
                                         ArrayRef<StringRef> runtimes,
                                         const Options &options) {
+  defineBFloatConversions(code);
   annotateFunctions(code, machine);
   if (llvm::Error error = makeOptimizingTransformer(
           options.level, /*sizeLevel=*/0, &machine)(&code))

@@ -45,6 +45,8 @@ class Module:
 
 
 def _encode(source: str | bytes) -> bytes:
+    if not isinstance(source, str | bytes):
+        raise TypeError(f"the source must be str or bytes, not {type(source).__name__}")
     return source.encode() if isinstance(source, str) else source
 
 
@@ -79,6 +81,8 @@ def compile(
         f"optimize={optimize:d} fast-math={fast_math:d} plan-memory={plan_memory:d} "
         f"threads={threads:d} level={level:d}"
     )
+    if isinstance(entries, str) or isinstance(shared_libs, str):
+        raise TypeError("entries and shared_libs take a list, not one string")
     paths = [os.fspath(path) for path in shared_libs]
     library = _native.Library(_encode(source), name, options, list(entries), paths)
     module = Module(library)

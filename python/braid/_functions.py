@@ -1,5 +1,6 @@
 """Passes NumPy arrays to compiled functions."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -41,11 +42,12 @@ class Parameter:
     def has_bits_of(self, dtype: Any) -> bool:
         """MLIR's integers have no sign, and other packages' types are bits to NumPy."""
         kinds = dtype.kind + self.dtype.kind
+        is_signless = not re.search(r"(^|[<x])si\d", self.type)
         is_foreign = dtype.isbuiltin == 2 or (dtype.kind == "V" and not dtype.names)
         return bool(
             dtype.itemsize == self.dtype.itemsize
             and dtype.isnative
-            and (kinds == "ui" or (self.dtype.kind == "V" and is_foreign))
+            and ((kinds == "ui" and is_signless) or (self.dtype.kind == "V" and is_foreign))
         )
 
     def convert_type(self, value: Any) -> Any:
@@ -62,7 +64,10 @@ class Parameter:
         if is_plain and (
             not array.size or ranks.get(array.dtype.kind, 4) <= ranks[self.dtype.kind]
         ):
-            return np.asarray(value, self.dtype)
+            converted = np.asarray(value, self.dtype)
+            if self.dtype.kind in "iu" and not np.array_equal(converted, array):
+                raise OverflowError(f"it has a value that does not fit in {self.dtype}")
+            return converted
         if not np.can_cast(array.dtype, self.dtype):
             raise TypeError(f"it holds {array.dtype}, which {self.dtype} cannot represent")
         return array.astype(self.dtype)

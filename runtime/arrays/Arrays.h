@@ -1,4 +1,4 @@
-// The C interface of the array intrinsics. docs/guides/arrays.md gives their
+// The C interface of the array intrinsics. docs/reference/arrays.md gives their
 // meanings.
 //
 // Each function takes its result first, which must not overlap an operand, and

@@ -189,6 +189,23 @@ TEST_F(InlineTest, BudgetBindsAnyPolicy) {
   EXPECT_LE(countOps(), 10 * before);
 }
 
+TEST_F(InlineTest, APolicyCanAddToTheCostModel) {
+  define("hot", "public", {"a", "b"});
+  define("other", "public", {"c", "d"});
+  define("main", "public", {"@hot", "@other"});
+  ASSERT_NO_FATAL_FAILURE(parse());
+  module->lookupSymbol("hot")->setAttr("app.hot", UnitAttr::get(&context));
+  auto policy = [](const InlineCandidate &candidate) {
+    return candidate.isRecommended || candidate.callee->hasAttr("app.hot");
+  };
+  BraidInlinePassOptions options;
+  options.maxCost = 1;
+  PassManager passes(&context);
+  passes.addPass(createBraidInlinePass(options, policy));
+  ASSERT_TRUE(succeeded(passes.run(*module)));
+  EXPECT_EQ(getSteps("main"), "a b @other");
+}
+
 TEST_F(InlineTest, PlanningChangesNothing) {
   using namespace inlining;
   define("shared", "private", {"a", "b", "e", "f"});

@@ -115,6 +115,8 @@ class Values(unittest.TestCase):
         self.assertRaises(TypeError, f, ["1", "2"])
         self.assertRaises(TypeError, f, None)
         self.assertRaises(OverflowError, f, [2**40, 0])
+        self.assertRaises(OverflowError, f, [np.array(2**40), np.array(0)])
+        self.assertRaises(TypeError, identity("tensor<2xsi32>"), np.zeros(2, "u4"))
         self.assertRaisesRegex(ValueError, r"its shape is \(3,\)", f, [1, 2, 3])
         self.assertRaisesRegex(TypeError, "takes 1 argument", f)
 

@@ -151,6 +151,7 @@ class Npy(unittest.TestCase):
         for flags, message in [
             (["--arg=@missing.npy"], "No such file"),
             (["--arg=@."], "Is a directory"),
+            (["--arg", "@missing.npy"], "'@missing.npy': No such file"),
             (["--arg=1", "--result=out.npy"], "takes @FILE or -"),
             (["--arg=1", "--result=@a", "--result=@b"], "has 1 result(s)"),
             (["--arg=1", "--result=@missing/out.npy"], "cannot write 'missing/out.npy'"),
@@ -158,6 +159,17 @@ class Npy(unittest.TestCase):
             done = self.run_identity(["f64"], flags)
             self.assertEqual(done.returncode, 1)
             self.assertIn(message, done.stderr)
+
+    def test_no_file_is_lost(self):
+        (self.folder / "link").symlink_to("a.npy")
+        flags = ["--arg=1", "--arg=2", "--result=@./a.npy", "--result=@link"]
+        self.assertIn("'@link' twice", self.run_identity(["f64", "f64"], flags).stderr)
+        program = self.folder / "p.mlir"
+        program.write_text("func.func @main(%x: i8) -> i8 { return %x : i8 }")
+        command = ["braid-run", program, "--arg=1", f"--result=@{program}"]
+        self.assertIn(
+            b"would replace the input", subprocess.run(command, capture_output=True).stderr
+        )
 
     def test_a_fifo(self):
         os.mkfifo(self.folder / "pipe")

@@ -2,6 +2,8 @@
 
 import contextlib
 import ctypes
+import subprocess
+import sys
 import threading
 import unittest
 from concurrent.futures import ThreadPoolExecutor
@@ -90,6 +92,18 @@ class Process(unittest.TestCase):
         self.assertTrue(thread.is_alive())
         flags[1] = 1
         thread.join()
+
+    def test_exit_beside_a_daemon_thread(self):
+        script = f"""if True:
+            import braid, threading, time
+            f = braid.compile({SOURCE!r}).f
+            def work():
+                while True:
+                    f([1.0] * 100, True)
+            threading.Thread(target=work, daemon=True).start()
+            time.sleep(0.05)"""
+        done = subprocess.run([sys.executable, "-B", "-c", script], capture_output=True)
+        self.assertEqual((done.returncode, done.stderr), (0, b""))
 
     def test_threads_compile_and_call_at_once(self):
         def work(seed):

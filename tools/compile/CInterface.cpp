@@ -1,5 +1,6 @@
 #include "braid/tools/compile/CInterface.h"
 
+#include "braid/transforms/to_llvm/LibraryNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -93,6 +94,10 @@ FailureOr<std::vector<CFunction>> describeForC(ArrayRef<Export> exports,
     if (isKeyword(name))
       return emitError(source.loc)
              << "'" << name << "' is a keyword of C or C++; choose a --prefix";
+    if (isLibraryName(name, source.loc.getContext()))
+      return emitError(source.loc)
+             << "'" << name
+             << "' is a function of the C library; choose a --prefix";
     if (auto [owner, isNew] = owners.try_emplace(name, &source); !isNew) {
       InFlightDiagnostic error = emitError(source.loc)
                                  << "two functions would be named '" << name

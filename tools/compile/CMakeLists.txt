@@ -2,6 +2,7 @@ add_braid_library(BraidCompile INTERNAL
   CInterface.cpp
   Header.cpp
   Linker.cpp
+  Support.cpp
   Target.cpp
   Wrappers.cpp
 
@@ -16,4 +17,5 @@ add_braid_library(BraidCompile INTERNAL
   BRAID_LIBS
   BraidProgram
   BraidSupport
+  BraidToLLVM
 )

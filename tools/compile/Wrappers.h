@@ -11,10 +11,6 @@ namespace mlir::braid {
 LogicalResult defineWrapper(llvm::Module &code, const CFunction &function,
                             std::optional<unsigned> threads);
 
-/// If `code` needs the runtime only to report errors, gives it its own way to.
-/// Returns whether it still needs the runtime.
-bool dropRuntimeIfUnneeded(llvm::Module &code);
-
 } // namespace mlir::braid
 
 #endif // BRAID_TOOLS_COMPILE_WRAPPERS_H

@@ -217,6 +217,8 @@ static void addPackedFunction(FunctionOpInterface function,
   for (auto [value, slot] : llvm::zip_equal(values, results))
     builder.store(value, slot);
   func::ReturnOp::create(builder, builder.loc);
+  // A public @exp would take the place of the C library's.
+  function.setPrivate();
 }
 
 template <typename... OpTys>

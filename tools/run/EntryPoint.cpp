@@ -4,6 +4,7 @@
 #include "braid/tools/run/Literals.h"
 #include "braid/transforms/runtime_calls/RuntimeCalls.h"
 #include "braid/transforms/support/OutputFile.h"
+#include "braid/transforms/to_llvm/LibraryNames.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -57,7 +58,10 @@ FailureOr<EntryPoint> EntryPoint::find(ModuleOp module, StringRef name,
     if (path != "-" && (!path.starts_with("@") || path == "@"))
       return function.emitError()
              << "--result takes @FILE or -, not '" << path << "'";
-    if (path != "-" && llvm::count(destinations, path) > 1)
+    if (path != "-" && llvm::any_of(entry.results, [&](const Result &other) {
+          return !other.path.empty() &&
+                 leadToSameFile(other.path, path.drop_front());
+        }))
       return function.emitError() << "--result names '" << path << "' twice";
     entry.results.push_back({type, path.drop_front().str(), {}});
   }
@@ -194,13 +198,20 @@ EntryPoint::StartBuilder::build(FunctionOpInterface function,
 
 FailureOr<StringRef> EntryPoint::addStartFunction() {
   auto function = module.lookupSymbol<FunctionOpInterface>(name);
+  // A function called @exp would take the place of the C library's.
+  if (isLibraryName(name, module.getContext())) {
+    if (failed(SymbolTable(module).renameToUnique(function, {})))
+      return function.emitError("cannot rename a function of the C library");
+    name = function.getNameAttr();
+  }
   return StartBuilder(module, function.getLoc()).build(function, *this);
 }
 
 llvm::Error EntryPoint::saveResults() const {
+  llvm::Error errors = llvm::Error::success();
   for (const Result &result : results)
     if (!result.path.empty())
-      if (llvm::Error error = writeOutputFile(result.path, result.contents))
-        return error;
-  return llvm::Error::success();
+      errors = joinErrors(std::move(errors),
+                          writeOutputFile(result.path, result.contents));
+  return errors;
 }

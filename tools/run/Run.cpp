@@ -6,6 +6,7 @@
 #include "braid/tools/program/Jit.h"
 #include "braid/tools/run/EntryPoint.h"
 #include "braid/tools/run/Statistics.h"
+#include "braid/transforms/support/OutputFile.h"
 
 #include <cerrno>
 #include <chrono>
@@ -93,6 +94,9 @@ static LogicalResult run(ModuleOp module, LoweringOptions lowering,
                          const Options &options, Clock::time_point begun) {
   if (options.repeat == 0)
     return options.report("--repeat must be at least 1");
+  for (StringRef result : options.results)
+    if (result.consume_front("@") && leadToSameFile(result, options.file))
+      return options.report("writing '" + result + "' would replace the input");
   lowering.parallel = options.threads != 1;
   FailureOr<EntryPoint> entry = EntryPoint::find(
       module, options.entry, options.arguments, options.results);
@@ -141,10 +145,28 @@ static LogicalResult run(ModuleOp module, LoweringOptions lowering,
   return success();
 }
 
+/// LLVM would take the second word of `--arg @in.npy` for a file of more flags.
+static std::vector<std::string> joinFileValues(ArrayRef<char *> words) {
+  std::vector<std::string> joined;
+  for (StringRef word : words) {
+    if (word.starts_with("@") && !joined.empty() &&
+        llvm::is_contained({"--arg", "-arg", "--result", "-result"},
+                           StringRef(joined.back())))
+      joined.back() += ("=" + word).str();
+    else
+      joined.push_back(word.str());
+  }
+  return joined;
+}
+
 int braid::runMain(int argc, char **argv) {
   removeConflictingOptions();
   Options options;
-  options.parse(argc, argv, "Compiles an MLIR program and runs it.\n");
+  std::vector<std::string> words = joinFileValues(ArrayRef(argv, argc));
+  auto pointers =
+      llvm::map_to_vector(words, [](std::string &word) { return word.data(); });
+  options.parse(static_cast<int>(pointers.size()), pointers.data(),
+                "Compiles an MLIR program and runs it.\n");
   Clock::time_point begun = Clock::now();
   return failed(
       options.withProgram([&](ModuleOp module, LoweringOptions lowering) {

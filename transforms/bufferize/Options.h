@@ -5,7 +5,8 @@
 
 namespace mlir::braid {
 
-/// Upstream's options and hooks, and Braid's own. See docs/guides/migration.md.
+/// Upstream's options and hooks, and Braid's own. See
+/// docs/reference/bufferizer-options.md.
 struct BufferizeOptions : bufferization::BufferizationOptions {
   /// The defaults of `--braid-bufferize`: function boundaries are bufferized,
   /// with identity layouts.

@@ -47,7 +47,7 @@ def BufferizePass : BufferizerPass<"braid-bufferize", ""> {
     op on tensors is an error. A function that outside code can call borrows its
     arguments and gives its results to the caller, all with identity layouts.
     Run on a function, the pass changes only its body. See docs/guides/bufferization.md,
-    and for the options docs/guides/migration.md.
+    and for the options docs/reference/bufferizer-options.md.
   }];
   // Released code initializes the first two by position.
   let options = reporting # [

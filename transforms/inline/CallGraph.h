@@ -95,6 +95,8 @@ struct Function {
   bool isNoInline = false;
   bool isAlwaysInline = false;
   bool isReplaceable = false;
+  /// Whether canonicalizing it could lose a write to a destination.
+  bool materializes = false;
   /// From the attributes `cold`, `optsize` or `minsize`, and `inlinehint`.
   bool isCold = false, prefersSize = false, hasInlineHint = false;
   /// Whether it may be on a cycle of calls, indirect ones included.

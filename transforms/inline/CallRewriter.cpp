@@ -278,7 +278,7 @@ OpenCall CallRewriter::Step::run(function_ref<void(BlockRange)> inspect) {
     wrapInRegion(call);
   std::optional<Unwinder> unwinder;
   if (isInvoke(call))
-    unwinder.emplace(call);
+    unwinder.emplace(call, placement.unwinding);
   // This may replace block arguments, so it comes before any value is noted.
   // After an invoke it moves just the branch, and replaces none.
   Block *continuation = nullptr;

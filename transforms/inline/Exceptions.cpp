@@ -1,6 +1,7 @@
 #include "braid/transforms/inline/Exceptions.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/IR/OwningOpRef.h"
 
 namespace mlir::braid::inlining {
@@ -53,7 +54,9 @@ static bool mayUnwind(const CallSite &site) {
   if (isInvoke(site.call) || (call && call.getNoUnwind()))
     return false;
   auto callee = site.callee ? dyn_cast<LLVMFuncOp>(*site.callee->op) : nullptr;
-  return !callee || !callee.getNoUnwind();
+  // An intrinsic cannot be invoked.
+  return !callee ||
+         !(callee.getNoUnwind() || callee.getName().starts_with("llvm."));
 }
 
 Obstacle planUnwinding(const Function &caller, Operation *call,
@@ -102,9 +105,30 @@ void inheritPersonality(Operation *call, Operation *callee) {
     cast<LLVMFuncOp>(call->getParentOp()).setPersonalityAttr(personality);
 }
 
-Unwinder::Unwinder(CallOpInterface &call) {
+/// Returns a branch that follows the landing pad of `block`, and is the only
+/// user of the block's values. A plain branch may join the code there.
+static LLVM::BrOp isolatePad(Block *block) {
+  Operation *pad = &block->front();
+  SmallVector<Value> values(block->getArguments());
+  values.push_back(pad->getResult(0));
+  auto next = dyn_cast<LLVM::BrOp>(pad->getNextNode());
+  if (next && llvm::equal(next.getDestOperands(), values) &&
+      llvm::all_of(values, std::mem_fn(&Value::hasOneUse)))
+    return next;
+  Block *handler = block->splitBlock(pad->getNextNode());
+  for (Value value : values)
+    value.replaceAllUsesWith(
+        handler->addArgument(value.getType(), value.getLoc()));
+  OpBuilder builder = OpBuilder::atBlockEnd(block);
+  return LLVM::BrOp::create(builder, pad->getLoc(), values, handler);
+}
+
+Unwinder::Unwinder(CallOpInterface &call, const UnwindPlan &plan) {
   auto invoke = cast<LLVM::InvokeOp>(*call);
   pad = invoke.getUnwindDest();
+  // This comes first, since the invoke may pass the pad its own arguments.
+  if (!plan.resumes.empty())
+    handler = isolatePad(pad).getDest();
   padOperands = invoke.getUnwindDestOperands();
   OpBuilder builder(invoke);
   call = createCall(builder, invoke);
@@ -134,22 +158,13 @@ void Unwinder::convertCalls(const UnwindPlan &plan, const IRMapping &mapping) {
   }
 }
 
-/// Returns a branch that follows the landing pad of `block`, and is the only
-/// user of the block's values. A plain branch may join the code there.
-static LLVM::BrOp isolatePad(Block *block) {
-  Operation *pad = &block->front();
-  SmallVector<Value> values(block->getArguments());
-  values.push_back(pad->getResult(0));
-  auto next = dyn_cast<LLVM::BrOp>(pad->getNextNode());
-  if (next && llvm::equal(next.getDestOperands(), values) &&
-      llvm::all_of(values, std::mem_fn(&Value::hasOneUse)))
-    return next;
-  Block *handler = block->splitBlock(pad->getNextNode());
-  for (Value value : values)
-    value.replaceAllUsesWith(
-        handler->addArgument(value.getType(), value.getLoc()));
-  OpBuilder builder = OpBuilder::atBlockEnd(block);
-  return LLVM::BrOp::create(builder, pad->getLoc(), values, handler);
+/// Each inlined body has its own constants for the types that it catches.
+static OpFoldResult identifyClause(Value clause) {
+  Attribute constant;
+  if (isa<LLVM::LLVMPointerType>(clause.getType()) &&
+      matchPattern(clause, m_Constant(&constant)))
+    return constant;
+  return clause;
 }
 
 void Unwinder::connect(const UnwindPlan &plan, const IRMapping &mapping) {
@@ -159,8 +174,11 @@ void Unwinder::connect(const UnwindPlan &plan, const IRMapping &mapping) {
   auto outer = cast<LLVM::LandingpadOp>(pad->front());
   for (Operation *original : plan.pads) {
     auto inner = cast<LLVM::LandingpadOp>(mapping.lookupOrDefault(original));
+    llvm::SmallDenseSet<void *> present;
+    for (Value clause : inner->getOperands())
+      present.insert(identifyClause(clause).getOpaqueValue());
     for (Value clause : outer->getOperands())
-      if (!llvm::is_contained(inner->getOperands(), clause))
+      if (present.insert(identifyClause(clause).getOpaqueValue()).second)
         inner->insertOperands(inner->getNumOperands(), clause);
     inner.setCleanup(inner.getCleanup() || outer.getCleanup());
   }
@@ -169,8 +187,7 @@ void Unwinder::connect(const UnwindPlan &plan, const IRMapping &mapping) {
     SmallVector<Value> operands = padOperands;
     operands.push_back(resume->getOperand(0));
     OpBuilder builder(resume);
-    LLVM::BrOp::create(builder, resume->getLoc(), operands,
-                       isolatePad(pad).getDest());
+    LLVM::BrOp::create(builder, resume->getLoc(), operands, handler);
     resume->erase();
   }
 }

@@ -30,7 +30,7 @@ void inheritPersonality(Operation *call, Operation *callee);
 class Unwinder {
 public:
   /// Replaces `call`, an invoke, by a plain call and a branch.
-  explicit Unwinder(CallOpInterface &call);
+  Unwinder(CallOpInterface &call, const UnwindPlan &plan);
 
   /// Makes invokes of the inlined calls, which splits their blocks. Until
   /// `connect`, they unwind to an empty block: a walk stays within the body.
@@ -39,6 +39,8 @@ public:
 
 private:
   Block *pad;
+  /// What follows the landing pad, if the callee resumes.
+  Block *handler = nullptr;
   SmallVector<Value> padOperands;
   std::unique_ptr<Block> placeholder = std::make_unique<Block>();
 };

@@ -158,13 +158,15 @@ bool Inliner::waitsForTopDown(const Function &callee,
                               const Decision &decision) {
   if (!decision.movesBody || callee.isLocal)
     return false;
-  return callee.cutsCycle ||
-         (decision.cost > decision.allowance && !wasCopied.test(callee.index));
+  return decision.cost > decision.allowance && !wasCopied.test(callee.index);
 }
 
 void Inliner::copyCallees(Function &caller) {
   for (const CallSite &site : caller.summary.calls) {
     Function *callee = graph.getCallee(site);
+    // It can only be moved, top-down. In this sweep it may be half rewritten.
+    if (callee && callee->cutsCycle)
+      continue;
     Decision decision = decide(caller, site, callee);
     if (!decision.verdict.inlines() || waitsForTopDown(*callee, decision))
       continue;
@@ -180,14 +182,11 @@ void Inliner::copyCallees(Function &caller) {
 /// Simplifies those of `functions` that have changed, and reads them again.
 LogicalResult Inliner::simplify(ArrayRef<Function *> functions) {
   SmallVector<Function *> changed;
-  SmallVector<Operation *> ops;
+
   for (Function *function : functions) {
     if (function->isErased() || isSimplified.test(function->index))
       continue;
     changed.push_back(function);
-    // The canonicalizer would erase a dead block whose address is taken.
-    if (!simplifier.isCanonicalizer || !function->summary.hasLabels)
-      ops.push_back(function->op);
   }
   auto resolveIndirectCalls = [&] {
     for (Function *function : changed)
@@ -195,7 +194,7 @@ LogicalResult Inliner::simplify(ArrayRef<Function *> functions) {
         makeCallsDirect(graph, *function);
   };
   resolveIndirectCalls();
-  if (failed(simplifier.run(ops)))
+  if (failed(simplifier.run(changed)))
     return failure();
   resolveIndirectCalls();
 

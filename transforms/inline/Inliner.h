@@ -7,8 +7,8 @@
 namespace mlir::braid::inlining {
 
 struct Simplifier {
-  /// Simplifies callable ops, none of which contains another.
-  function_ref<LogicalResult(ArrayRef<Operation *>)> run;
+  /// Simplifies functions, none of which contains another.
+  function_ref<LogicalResult(ArrayRef<Function *>)> run;
   /// Whether that means canonicalizing each one that is isolated from above.
   bool isCanonicalizer;
 };

@@ -137,18 +137,21 @@ static LogicalResult foldBranch(OpTy op, PatternRewriter &rewriter) {
   return success();
 }
 
-/// Lets what an inlined body returns reach its users.
-static LogicalResult forwardOperands(LLVM::BrOp op, PatternRewriter &rewriter) {
-  Block *target = op.getDest();
-  if (!op->getNumOperands() || !target->hasOneUse() ||
-      llvm::any_of(op->getOperands(), [&](Value operand) {
-        return operand.getParentBlock() == target;
-      }))
+/// Lets a constant that an inlined body returns reach its users. Any other
+/// value could come to use itself, in a loop that has just become unreachable.
+static LogicalResult forwardConstants(LLVM::BrOp op,
+                                      PatternRewriter &rewriter) {
+  if (!op.getDest()->hasOneUse())
     return failure();
-  rewriter.replaceAllUsesWith(target->getArguments(), op->getOperands());
-  rewriter.modifyOpInPlace(op, [&] { op.getDestOperandsMutable().clear(); });
-  target->eraseArguments(0, target->getNumArguments());
-  return success();
+  bool changed = false;
+  for (auto [argument, operand] :
+       llvm::zip_equal(op.getDest()->getArguments(), op->getOperands())) {
+    if (argument.use_empty() || !matchPattern(operand, m_Constant()))
+      continue;
+    rewriter.replaceAllUsesWith(argument, operand);
+    changed = true;
+  }
+  return success(changed);
 }
 
 template <typename... OpTys>
@@ -164,7 +167,7 @@ void populateLlvmFoldingPatterns(RewritePatternSet &patterns) {
   patterns.add(foldSelect);
   patterns.add(foldBranch<CondBrOp>);
   patterns.add(foldBranch<SwitchOp>);
-  patterns.add(forwardOperands);
+  patterns.add(forwardConstants);
 }
 
 } // namespace mlir::braid::inlining

@@ -60,7 +60,7 @@ private:
   }
   LogicalResult parseDefaultPipeline(OpPassManager &passes,
                                      raw_ostream &errors) const;
-  LogicalResult simplify(ArrayRef<Operation *> functions,
+  LogicalResult simplify(ArrayRef<Function *> functions,
                          SmallVectorImpl<std::unique_ptr<Worker>> &idle);
   LogicalResult writeCallGraph(Report &report);
 
@@ -68,8 +68,6 @@ private:
   /// Never run, only copied.
   Pipelines pipelines;
   std::shared_ptr<const Rewrites> canonicalizations;
-  /// The functions that the default pipeline leaves alone.
-  DenseSet<Operation *> materializing;
 };
 } // namespace
 
@@ -119,6 +117,12 @@ LogicalResult BraidInlinePass::initialize(MLIRContext *context) {
   return success();
 }
 
+/// The canonicalizer would erase a dead block even if its address is taken.
+static bool mayCanonicalize(const Function &function) {
+  return !function.materializes && !function.summary.hasLabels &&
+         function.op->hasTrait<OpTrait::IsIsolatedFromAbove>();
+}
+
 /// Code that is already in the LLVM dialect has all of LLVM's passes ahead of
 /// it, and needs only to show its cost.
 static void canonicalize(Canonicalizer &canonicalizer, Operation *function) {
@@ -133,12 +137,12 @@ static void canonicalize(Canonicalizer &canonicalizer, Operation *function) {
 
 /// Each thread borrows a worker from `idle`, which grows on demand.
 LogicalResult
-BraidInlinePass::simplify(ArrayRef<Operation *> functions,
+BraidInlinePass::simplify(ArrayRef<Function *> functions,
                           SmallVectorImpl<std::unique_ptr<Worker>> &idle) {
   // The threads must find their managers made, and empty of stale analyses.
   if (!hasDefaultPipeline() || !opPipelines.empty())
-    for (Operation *function : functions)
-      getAnalysisManager().nest(function).invalidate({});
+    for (Function *function : functions)
+      getAnalysisManager().nest(function->op).invalidate({});
 
   std::mutex idleMutex;
   auto borrow = [&] {
@@ -149,15 +153,14 @@ BraidInlinePass::simplify(ArrayRef<Operation *> functions,
         Worker{pipelines, Canonicalizer(*canonicalizations)});
   };
   return failableParallelForEach(
-      &getContext(), functions, [&](Operation *function) {
+      &getContext(), functions, [&](Function *function) {
         std::unique_ptr<Worker> mine = borrow();
-        OpPassManager *passes = mine->pipelines.find(function);
+        OpPassManager *passes = mine->pipelines.find(function->op);
         LogicalResult result = success();
         if (passes)
-          result = runPipeline(*passes, function);
-        else if (hasDefaultPipeline() && !materializing.contains(function) &&
-                 function->hasTrait<OpTrait::IsIsolatedFromAbove>())
-          canonicalize(mine->canonicalizer, function);
+          result = runPipeline(*passes, function->op);
+        else if (hasDefaultPipeline() && mayCanonicalize(*function))
+          canonicalize(mine->canonicalizer, function->op);
         std::scoped_lock lock(idleMutex);
         idle.push_back(std::move(mine));
         return result;
@@ -204,13 +207,15 @@ void BraidInlinePass::runOnOperation() {
     return signalPassFailure();
   }
 
-  materializing = findMaterializingFunctions(root);
+  DenseSet<Operation *> materializing = findMaterializingFunctions(root);
   CallGraph graph(root);
+  for (Function &function : graph.getFunctions())
+    function.materializes = materializing.contains(function.op);
   Report report(graph, {remarks, !callGraphFile.empty()});
   Limits limits = {inliningThreshold, maxIterations, maxCost, maxGrowth,
                    maxDepth,          *chosen,       maxOps,  specialize};
   SmallVector<std::unique_ptr<Worker>> idle;
-  auto simplifyFn = [&](ArrayRef<Operation *> functions) {
+  auto simplifyFn = [&](ArrayRef<Function *> functions) {
     return simplify(functions, idle);
   };
   Simplifier simplifier = {simplifyFn,

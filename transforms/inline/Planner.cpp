@@ -182,8 +182,8 @@ bool Planner::maySpecialize(const Function &caller,
          callee->body && callee->name && callee != &caller &&
          !site.nesting.isCold() && !countsSize(caller, *callee) &&
          !callee->isNoInline && !callee->isReplaceable &&
-         !site.call->hasAttr(kNoInline) && !exceedsThreshold(caller, *callee) &&
-         callee->table == caller.table &&
+         !callee->materializes && !site.call->hasAttr(kNoInline) &&
+         !exceedsThreshold(caller, *callee) && callee->table == caller.table &&
          isa<FunctionOpInterface>(*callee->op) &&
          callee->op->getParentOp() == callee->table &&
          callee->op->hasTrait<OpTrait::IsIsolatedFromAbove>();

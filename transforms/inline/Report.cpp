@@ -1,5 +1,6 @@
 #include "braid/transforms/inline/Report.h"
 
+#include "braid/transforms/inline/Planner.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -134,8 +135,10 @@ void Report::noteSpecialized(const CallSite &site, const Function &copy) {
 void Report::explainKept(const CallSite &site, const Function *callee,
                          const Decision &decision, bool wasForced) {
   if (wasForced)
-    emitWarning(site.call->getLoc(),
-                describe("kept always_inline", callee, decision));
+    emitWarning(
+        site.call->getLoc(),
+        describe(isForced(site, *callee) ? "kept always_inline" : "kept",
+                 callee, decision));
   else if (options.remarks)
     emitRemark(site.call->getLoc(), describe("kept", callee, decision));
 }

@@ -283,6 +283,12 @@ Obstacle planStack(const Function &caller, CallOpInterface call,
     return std::nullopt;
   plan.hookOps = countHookOps(call, *callee.body, found);
 
+  // An exception would pass by the ops that release the memory.
+  bool mayUnwind = isa<LLVM::InvokeOp>(call) &&
+                   !cast<LLVM::LLVMFuncOp>(*callee.op).getNoUnwind();
+  if (mayUnwind && !found.others.empty())
+    return Verdict(Reason::StackNotReleased, call);
+
   bool leftToHooks = llvmHooksSuffice(call, *callee.body, found);
   Region *region = call->getParentRegion();
   while (!hasFrame(region->getParentOp()) &&
@@ -309,7 +315,7 @@ Obstacle planStack(const Function &caller, CallOpInterface call,
   // LLVM overlays slots whose marked lives do not meet. Bodies that move may
   // end up within each other, but copies do not.
   plan.marksLives = leftToHooks;
-  bool isOverlaid = leftToHooks && !movesBody;
+  bool isOverlaid = leftToHooks && !movesBody && !mayUnwind;
   if (plan.bytes &&
       llvm::SaturatingAdd(plan.bytes,
                           isOverlaid ? 0 : caller.inlinedStackBytes) > limit)

@@ -6,7 +6,7 @@
 namespace mlir::braid::kernels {
 
 /// Replaces `exp`, `log`, `tanh`, `sin` and `cos` on vectors of `f32` by
-/// polynomials. docs/guides/optimization.md gives their errors.
+/// polynomials. docs/reference/optimizer.md gives their errors.
 void approximateMath(Block &block);
 
 } // namespace mlir::braid::kernels

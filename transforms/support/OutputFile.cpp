@@ -82,3 +82,15 @@ Error mlir::braid::writeOutputFile(StringRef path, StringRef contents) {
     return createStringError(error, "standard output: " + error.message());
   return createFileError(path, error);
 }
+
+bool mlir::braid::leadToSameFile(StringRef a, StringRef b) {
+  auto resolve = [](StringRef path) {
+    std::error_code error;
+    std::optional<std::string> file = runtime::findReplaceable(path.str());
+    return file ? std::filesystem::weakly_canonical(
+                      std::filesystem::absolute(*file, error), error)
+                : std::filesystem::path();
+  };
+  return a != "-" && b != "-" && !resolve(a).empty() &&
+         resolve(a) == resolve(b);
+}

@@ -12,6 +12,10 @@ namespace mlir::braid {
 /// reads "<file>: <cause>".
 llvm::Error writeOutputFile(llvm::StringRef path, llvm::StringRef contents);
 
+/// Whether writing to one path would replace the other's file, be it there yet
+/// or not.
+bool leadToSameFile(llvm::StringRef a, llvm::StringRef b);
+
 } // namespace mlir::braid
 
 #endif // BRAID_TRANSFORMS_SUPPORT_OUTPUTFILE_H

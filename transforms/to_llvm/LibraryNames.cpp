@@ -15,17 +15,20 @@ static bool isMathName(StringRef name, MLIRContext *context) {
   return isOp(name) || (name.consume_back("f") && isOp(name));
 }
 
-LogicalResult braid::vacateLibraryNames(ModuleOp module) {
+bool braid::isLibraryName(StringRef name, MLIRContext *context) {
   // Which names it knows does not depend on the target.
-  llvm::TargetLibraryInfoImpl library{llvm::Triple()};
+  static const llvm::TargetLibraryInfoImpl library{llvm::Triple()};
+  llvm::LibFunc found;
+  return library.getLibFunc(name, found) || isMathName(name, context);
+}
+
+LogicalResult braid::vacateLibraryNames(ModuleOp module) {
   SymbolTable symbols(module);
   for (auto function : module.getOps<FunctionOpInterface>()) {
     if (!function.isPrivate() || function.isExternal() ||
         isa<LLVM::LLVMFuncOp>(function))
       continue;
-    llvm::LibFunc found;
-    if ((library.getLibFunc(function.getName(), found) ||
-         isMathName(function.getName(), module.getContext())) &&
+    if (isLibraryName(function.getName(), module.getContext()) &&
         failed(symbols.renameToUnique(function, {})))
       return function.emitOpError("has the name of a C library function, and "
                                   "cannot be renamed");

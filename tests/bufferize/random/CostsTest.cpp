@@ -1,5 +1,5 @@
 // Braid's bufferizer must cost less than upstream's best pipeline in all, and
-// more only in the few cases that docs/guides/bufferization.md lists.
+// more only in the few cases that docs/reference/bufferizer.md lists.
 
 #include "Costs.h"
 #include "Cases.h"

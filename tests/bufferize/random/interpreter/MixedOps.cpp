@@ -1,5 +1,5 @@
 // The `bufferization` and `ml_program` dialects, with the meanings that
-// docs/guides/bufferization.md gives them.
+// docs/reference/bufferizer.md gives them.
 
 #include "Machine.h"
 
