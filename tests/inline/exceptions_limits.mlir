@@ -97,7 +97,7 @@ llvm.func internal @b() {
   llvm.return
 }
 
-llvm.func @a(%p: !llvm.ptr) attributes {personality = @personality} {
+llvm.func internal @a(%p: !llvm.ptr) attributes {personality = @personality} {
   llvm.call @leaf(%p) : (!llvm.ptr) -> ()
   llvm.call @leaf(%p) : (!llvm.ptr) -> ()
   llvm.call @leaf(%p) : (!llvm.ptr) -> ()
@@ -111,5 +111,10 @@ llvm.func @a(%p: !llvm.ptr) attributes {personality = @personality} {
   %e = llvm.landingpad cleanup : !llvm.struct<(ptr, i32)>
   llvm.return
 ^done:
+  llvm.return
+}
+
+llvm.func @main(%p: !llvm.ptr) {
+  llvm.call @a(%p) : (!llvm.ptr) -> ()
   llvm.return
 }
