@@ -33,4 +33,6 @@ def lit_tests(name, srcs, tools, data = [], substitutions = {}, **kwargs):
                    [_LIT, _CONFIG] + tools,
             **({"size": "small", "timeout": "moderate"} | kwargs)
         )
-    native.test_suite(name = name, tests = [src + ".test" for src in srcs])
+
+    # Without the tags, a configuration that leaves out the tests would still build their inputs.
+    native.test_suite(name = name, tests = [src + ".test" for src in srcs], tags = kwargs.get("tags"))

@@ -7,6 +7,7 @@
 #include "braid/tools/program/Translation.h"
 #include "braid/transforms/support/OutputFile.h"
 #include "mlir/ExecutionEngine/OptUtils.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Path.h"
 
 using namespace mlir;

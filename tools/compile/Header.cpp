@@ -108,10 +108,11 @@ std::string printHeader(ArrayRef<CFunction> functions,
   std::string guard = "BRAID_" + functions.front().name + "_H";
   out << "\n#ifndef " << guard << "\n#define " << guard
       << "\n\n#include <stdbool.h>\n#include <stdint.h>\n\n#ifdef "
-         "__cplusplus\nextern \"C\" {\n#endif\n\n";
+         "__cplusplus\nextern \"C\" {\n#endif\n\n"
+         "// NOLINTBEGIN: the names are the program's own.\n\n";
   for (const CFunction &function : functions)
     printFunction(out, function);
-  out << "#ifdef __cplusplus\n}\n#endif\n\n#endif\n";
+  out << "// NOLINTEND\n\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n";
   return text;
 }
 

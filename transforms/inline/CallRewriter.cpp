@@ -2,6 +2,7 @@
 
 #include "braid/transforms/inline/Exceptions.h"
 #include "braid/transforms/inline/StackMemory.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/IRMapping.h"
@@ -206,6 +207,31 @@ bool CallRewriter::Step::willHoistConstants() {
          call->getParentOp()->hasTrait<OpTrait::IsIsolatedFromAbove>();
 }
 
+/// Under a subprogram, the LLVM dialect's hook reads all attributes of the
+/// inlined ops, and a variable leads to most of a program's types. So the hook
+/// is not shown the variables.
+static void processInlinedBlocks(const InlinerInterface &hooks, Operation *call,
+                                 BlockRange blocks) {
+  using Variable = LLVM::DILocalVariableAttr;
+  SmallVector<std::pair<Variable *, Variable>, 0> hidden;
+  auto hide = [&](Variable &variable) {
+    hidden.emplace_back(&variable, std::exchange(variable, nullptr));
+  };
+  if (isa<LLVM::CallOp>(call) && isa<FusedLoc>(call->getParentOp()->getLoc())) {
+    for (Block &block : blocks) {
+      for (Operation &op : block) {
+        if (auto value = dyn_cast<LLVM::DbgValueOp>(op))
+          hide(value.getProperties().varInfo);
+        else if (auto address = dyn_cast<LLVM::DbgDeclareOp>(op))
+          hide(address.getProperties().varInfo);
+      }
+    }
+  }
+  hooks.processInlinedCallBlocks(call, blocks);
+  for (auto [place, variable] : hidden)
+    *place = variable;
+}
+
 void CallRewriter::Step::adaptBody(BlockRange blocks) {
   if (placement.isFlat)
     flatReturn = &blocks.begin()->back();
@@ -224,7 +250,7 @@ void CallRewriter::Step::adaptBody(BlockRange blocks) {
     if (Operation *slot = mapping.lookupOrDefault(allocation);
         slot->getBlock() == &*blocks.begin())
       slots.push_back(slot);
-  hooks.processInlinedCallBlocks(call, blocks);
+  processInlinedBlocks(hooks, call, blocks);
   for (Operation *slot : slots)
     if (slot->getBlock() != &*blocks.begin())
       slot->moveBefore(&blocks.begin()->front());

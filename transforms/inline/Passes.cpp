@@ -130,7 +130,7 @@ static void canonicalize(Canonicalizer &canonicalizer, Operation *function) {
   if (lowered && llvm::all_of(lowered.getOps(), [&](Operation &op) {
         return op.getDialect() == function->getDialect();
       }))
-    canonicalizer.sweep(function);
+    canonicalizer.propagateConstants(function);
   else
     canonicalizer.run(function);
 }

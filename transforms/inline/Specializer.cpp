@@ -2,6 +2,7 @@
 
 #include "braid/transforms/inline/Costs.h"
 #include "braid/transforms/inline/Legality.h"
+#include "braid/transforms/support/Subprograms.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -122,21 +123,6 @@ static void findVariants(CallGraph &graph, Function &callee,
   }
 }
 
-/// LLVM wants a subprogram of its own for each function.
-static void renewDebugInfo(Operation *function) {
-  auto scoped = function->getLoc()
-                    ->findInstanceOf<FusedLocWith<LLVM::DISubprogramAttr>>();
-  DistinctAttr old = scoped ? scoped.getMetadata().getId() : nullptr;
-  if (!old)
-    return;
-  auto renewed = DistinctAttr::create(old.getReferencedAttr());
-  AttrTypeReplacer replacer;
-  replacer.addReplacement(
-      [&](DistinctAttr id) { return id == old ? renewed : id; });
-  replacer.recursivelyReplaceElementsIn(function, /*replaceAttrs=*/true,
-                                        /*replaceLocs=*/true);
-}
-
 static Operation *createCopy(const Variant &variant) {
   Operation *copy = variant.callee->op->clone();
   SymbolTable::setSymbolName(
@@ -152,7 +138,7 @@ static Operation *createCopy(const Variant &variant) {
   } else if (copy->hasAttr("llvm.linkage")) {
     copy->setAttr("llvm.linkage", internal);
   }
-  renewDebugInfo(copy);
+  renewSubprogram(copy);
   return copy;
 }
 

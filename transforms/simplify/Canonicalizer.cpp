@@ -1,7 +1,9 @@
 #include "braid/transforms/simplify/Canonicalizer.h"
 
 #include "braid/transforms/support/Walk.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/IR/RegionKindInterface.h"
+#include "mlir/Transforms/FoldUtils.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -88,27 +90,48 @@ static bool mayHideDeadCode(Operation *function) {
   return walkAhead<WalkOrder::PreOrder>(function, visit).wasInterrupted();
 }
 
-static GreedyRewriteConfig getSweepConfig() {
-  GreedyRewriteConfig config;
-  config.setUseTopDownTraversal(true).enableFolding(false).setMaxIterations(1);
-  config.setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled);
-  return config;
+/// Merges equal constants, and returns the ops that use one or are unused.
+static Batch findFoldCandidates(Operation *function) {
+  OperationFolder folder(function->getContext());
+  auto isConstant = [](Value value) {
+    return matchPattern(value, m_Constant());
+  };
+  Batch candidates;
+  walkAhead<WalkOrder::PreOrder>(function, [&](Operation *op) {
+    Attribute constant;
+    if (matchPattern(op, m_Constant(&constant)) &&
+        !folder.insertKnownConstant(op, constant))
+      return WalkResult::skip();
+    if ((op->getNumResults() && op->use_empty()) ||
+        llvm::any_of(op->getOperands(), isConstant))
+      candidates.push_back(op);
+    return WalkResult::advance();
+  });
+  return candidates;
 }
 
-void Canonicalizer::sweep(Operation *function) {
+void Canonicalizer::propagateConstants(Operation *function) {
   IRRewriter rewriter(function->getContext());
-  int64_t rounds = GreedyRewriteConfig().getMaxIterations();
-  do
-    (void)applyPatternsGreedily(function, dispatcher, getSweepConfig());
-  while (succeeded(eraseUnreachableBlocks(rewriter, function->getRegions())) &&
-         --rounds);
+  GreedyRewriteConfig config;
+  config.setScope(&function->getRegion(0)).enableFolding(false);
+  int64_t rounds = config.getMaxIterations();
+  do {
+    Batch candidates = findFoldCandidates(function);
+    // The driver starts from the end.
+    std::reverse(candidates.begin(), candidates.end());
+    (void)applyOpPatternsGreedily(candidates, dispatcher, config);
+  } while (
+      succeeded(eraseUnreachableBlocks(rewriter, function->getRegions())) &&
+      --rounds);
 }
 
 void Canonicalizer::run(Operation *function) {
   int64_t rounds = GreedyRewriteConfig().getMaxIterations();
   for (int64_t round = 0; round < rounds && runOnLargeRegions(function);)
     ++round;
-  GreedyRewriteConfig config = getSweepConfig();
+  GreedyRewriteConfig config;
+  config.setUseTopDownTraversal(true).enableFolding(false).setMaxIterations(1);
+  config.setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled);
   IRRewriter rewriter(function->getContext());
   MutableArrayRef<Region> regions = function->getRegions();
   // Patterns that do not converge still leave valid IR.

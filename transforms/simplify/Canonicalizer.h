@@ -18,9 +18,9 @@ public:
   /// `function` must be isolated from above.
   void run(Operation *function);
 
-  /// Makes one sweep, and another only if that leaves dead blocks. It may miss
-  /// some rewrites, and keeps dead block arguments.
-  void sweep(Operation *function);
+  /// Rewrites only the ops that are unused or use a constant, and those that
+  /// this affects. It erases dead blocks, but keeps dead block arguments.
+  void propagateConstants(Operation *function);
 
 private:
   /// Returns whether anything changed.

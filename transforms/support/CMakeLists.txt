@@ -9,6 +9,7 @@ add_braid_library(BraidSupport
   OutputFile.cpp
   Placeholders.cpp
   ReleasePoints.cpp
+  Subprograms.cpp
   SymbolReferences.cpp
 
   BRAID_LIBS
@@ -24,6 +25,7 @@ add_braid_library(BraidSupport
   MLIRFunctionInterfaces
   MLIRGPUDialect
   MLIRIR
+  MLIRLLVMDialect
   MLIRMemRefDialect
   MLIRLoopLikeInterface
   MLIRSCFDialect

@@ -3,6 +3,23 @@
 using namespace mlir;
 using namespace mlir::braid;
 
+void SymbolReferenceFinder::collect(
+    Attribute attr, SmallVectorImpl<SymbolRefAttr> &references) {
+  SmallVector<Attribute> parts;
+  attr.walk<WalkOrder::PreOrder>([&](Attribute part) {
+    if (auto reference = dyn_cast<SymbolRefAttr>(part)) {
+      references.push_back(reference);
+      return WalkResult::skip();
+    }
+    if (withoutReferences.contains(part))
+      return WalkResult::skip();
+    parts.push_back(part);
+    return WalkResult::advance();
+  });
+  if (references.empty())
+    withoutReferences.insert_range(parts);
+}
+
 bool SymbolReferenceFinder::forEachIn(Attribute attr, Callback visit) {
   if (!attr || isa<IntegerAttr, FloatAttr, StringAttr>(attr))
     return false;
@@ -13,10 +30,7 @@ bool SymbolReferenceFinder::forEachIn(Attribute attr, Callback visit) {
   auto [entry, isNew] = referencesIn.try_emplace(attr);
   SmallVectorImpl<SymbolRefAttr> &references = entry->second;
   if (isNew)
-    attr.walk<WalkOrder::PreOrder>([&](SymbolRefAttr reference) {
-      references.push_back(reference);
-      return WalkResult::skip();
-    });
+    collect(attr, references);
   for (SymbolRefAttr reference : references)
     visit(reference);
   return !references.empty();

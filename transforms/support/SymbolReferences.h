@@ -17,8 +17,11 @@ public:
 
 private:
   bool forEachIn(Attribute attr, Callback visit);
+  void collect(Attribute attr, SmallVectorImpl<SymbolRefAttr> &references);
 
   DenseMap<Attribute, SmallVector<SymbolRefAttr, 0>> referencesIn;
+  /// Debug information gives each variable a path to most of a program's types.
+  DenseSet<Attribute> withoutReferences;
 };
 
 } // namespace mlir::braid

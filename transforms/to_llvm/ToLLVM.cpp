@@ -4,6 +4,7 @@
 #include "braid/transforms/guards/Passes.h"
 #include "braid/transforms/kernels/Lowering.h"
 #include "braid/transforms/lower_tasks/Passes.h"
+#include "braid/transforms/support/Subprograms.h"
 #include "braid/transforms/to_llvm/Allocations.h"
 #include "braid/transforms/to_llvm/BufferOps.h"
 #include "braid/transforms/to_llvm/FloatTypes.h"
@@ -168,7 +169,8 @@ struct ToLLVMPass : braid::impl::ToLLVMPassBase<ToLLVMPass> {
     if (failed(checkNoTensors(module)) || failed(checkFloatTypes(module)) ||
         failed(vacateLibraryNames(module)) ||
         failed(runPipeline(passes, module)) || failed(checkAllLowered(module)))
-      signalPassFailure();
+      return signalPassFailure();
+    separateSubprograms(module);
   }
 };
 
