@@ -1,21 +1,22 @@
 #include "braid/runtime/Scheduler.h"
 
-#include "braid/runtime/Errors.h"
 #include "braid/runtime/Runtime.h"
 #include "braid/runtime/Sanitizers.h"
 #include "braid/runtime/Task.h"
 
 // Otherwise the sanitizer sees the half of oneTBB that is in its headers.
+// That uses the C++ library, whose templates must not be defined before this.
 #if BRAID_HAS_FEATURE(thread_sanitizer)
 #pragma clang attribute push(BRAID_UNINSTRUMENTED, apply_to = function)
 #endif
 
+#include "braid/runtime/Errors.h"
+#include "braid/runtime/TaskGroup.h"
 #include "oneapi/tbb/global_control.h"
 #include "oneapi/tbb/info.h"
 #include "oneapi/tbb/parallel_for.h"
 #include "oneapi/tbb/task.h"
 #include "oneapi/tbb/task_arena.h"
-#include "oneapi/tbb/task_group.h"
 
 #include <algorithm>
 #include <chrono>
@@ -31,11 +32,11 @@ static constexpr size_t stackBytes = size_t{8} << 20;
 /// Each takes two or three of the 65,530 mappings that Linux allows by default.
 static constexpr int64_t maxParkedStacks = 20'000;
 
-static tbb::task_group &allTasks() {
+static TaskGroup &allTasks() {
   struct Tasks {
     // Isolated, so that a host that uses oneTBB too cannot cancel them.
     tbb::task_group_context context{tbb::task_group_context::isolated};
-    tbb::task_group group{context};
+    TaskGroup group{context};
   };
   // Never destroyed: a program may call `exit` while tasks are running.
   static auto *tasks = new Tasks;
