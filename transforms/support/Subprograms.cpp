@@ -16,15 +16,22 @@ void renewSubprogram(Operation *function) {
     return;
   auto renewed = DistinctAttr::create(old.getReferencedAttr());
   AttrTypeReplacer replacer;
-  replacer.addReplacement(
-      [&](DistinctAttr id) { return id == old ? renewed : id; });
-  // The copies share their types, which are most of the debug information.
-  auto keep = [](Attribute attr) {
+  auto finish = [](Attribute attr) {
     return std::pair(attr, WalkResult::skip());
   };
-  replacer.addReplacement([&](LLVM::DITypeAttr type) { return keep(type); });
-  replacer.addReplacement(
-      [&](LLVM::DICompileUnitAttr unit) { return keep(unit); });
+  replacer.addReplacement([&](LLVM::DISubprogramAttr scope) {
+    if (scope.getId() != old)
+      return finish(scope);
+    // The retained nodes would still belong to the original.
+    return finish(LLVM::DISubprogramAttr::get(
+        scope.getContext(), scope.getRecId(), scope.getIsRecSelf(), renewed,
+        scope.getCompileUnit(), scope.getScope(), scope.getName(),
+        scope.getLinkageName(), scope.getFile(), scope.getLine(),
+        scope.getScopeLine(), scope.getSubprogramFlags(), scope.getType(),
+        /*retainedNodes=*/{}, scope.getAnnotations()));
+  });
+  // The copies share their types, which are most of the debug information.
+  replacer.addReplacement([&](LLVM::DITypeAttr type) { return finish(type); });
   replacer.recursivelyReplaceElementsIn(function, /*replaceAttrs=*/true,
                                         /*replaceLocs=*/true);
 }
