@@ -29,6 +29,8 @@ add_mlir_public_c_api_library(BraidCAPI
   Register.cpp
   TraitIDs.cpp
 
+  # Only Bazel builds Library.cpp.
+  PARTIAL_SOURCES_INTENDED
   DISABLE_INSTALL
   LINK_LIBS PUBLIC
   BraidDialect

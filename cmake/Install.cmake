@@ -7,7 +7,7 @@ install(DIRECTORY compat dialect transforms DESTINATION "${headers}"
   FILES_MATCHING PATTERN "*.h" PATTERN "*.td")
 install(DIRECTORY "${PROJECT_BINARY_DIR}/braid/" DESTINATION "${headers}"
   FILES_MATCHING PATTERN "*.h.inc" PATTERN CMakeFiles EXCLUDE)
-install(DIRECTORY capi/include/braid-c TYPE INCLUDE)
+install(DIRECTORY capi/include/braid-c TYPE INCLUDE PATTERN Library.h EXCLUDE)
 # Typed runtime calls need these even where the runtime is not built.
 install(FILES runtime/Runtime.h DESTINATION "${headers}/runtime")
 install(FILES runtime/arrays/Arrays.h DESTINATION "${headers}/runtime/arrays")
