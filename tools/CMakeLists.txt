@@ -77,6 +77,7 @@ if(BRAID_HAS_RUNTIME)
     BRAID_LIBS
     BraidRun
     BraidRuntimeArrays
+    BraidRuntimeCuda
     BraidRuntimeIO
     BraidRuntimeTasks
   )
