@@ -13,7 +13,8 @@ namespace mlir::braid::runtime {
 struct TaskGroup : tbb::task_group {
   using task_group::task_group;
 
-  template <typename Body> void run(Body body) {
+  template <typename Body>
+  void run(Body body) {
     tbb::detail::d1::small_object_allocator allocator;
     auto *task = allocator.new_object<tbb::detail::d2::function_task<Body>>(
         std::move(body), &m_wait_vertex, context(), allocator);
